@@ -1,0 +1,80 @@
+// Usage: deno task compile [--target TRIPLE]
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { PROGRAM } from "../lib/artifacts/artifact.ts";
+import { condaPackage, ROOT, run, runScript } from "./support.ts";
+
+/** The newest Deno whose own executable can serve as the runtime of a compiled program. */
+const FALLBACK = "1.41.0";
+// No network. `--allow-run` is bare because a list of programs is searched for at every start.
+const FLAGS = ["--no-config", "--no-lock", "--no-check", "--no-prompt"]
+  .concat("--allow-read", "--allow-write", "--allow-env", "--allow-run");
+
+/** Where the binary for `target`, or for this machine, is written. */
+export function binaryPath(target?: string): string {
+  const ending = (target ?? Deno.build.target).includes("windows") ? ".exe" : "";
+  return join(ROOT, "dist", `${PROGRAM}${target ? `-${target}` : ""}${ending}`);
+}
+
+/** Bundles the module `entry` and compiles it to `output`. Returns the runtime's version. */
+export async function compile(entry: string, output: string, target?: string): Promise<string> {
+  const folder = await Deno.makeTempDir();
+  try {
+    const config = ["--config", join(ROOT, "deno.json")];
+    await run([
+      Deno.execPath(),
+      "bundle",
+      ...config,
+      "--code-splitting",
+      "--minify",
+      "--outdir",
+      folder,
+      entry,
+    ]);
+    const rest = [...FLAGS, "--output", resolve(output), join(folder, "main.js")];
+    try {
+      // The code cache would be kept under a guessable name in the shared temp folder.
+      const options = ["--no-code-cache", ...target ? ["--target", target] : []];
+      await run([Deno.execPath(), "compile", ...options, ...rest], { cwd: folder });
+      return Deno.version.deno;
+    } catch (error) {
+      const isOffline = /denort.*(error sending request|download)/is.test(String(error));
+      if (!isOffline || (target ?? Deno.build.target) !== Deno.build.target) throw error;
+    }
+    console.error(`Deno's runtime cannot be downloaded; using Deno ${FALLBACK} from conda-forge.`);
+    const deno = join(await fallbackDeno(), "bin/deno");
+    await run([deno, "compile", "--unstable-fs", ...rest], {
+      cwd: folder,
+      env: { DENORT_BIN: deno },
+    });
+    // That Deno leaves its output writable by everyone.
+    await Deno.chmod(output, 0o755);
+    return FALLBACK;
+  } finally {
+    await Deno.remove(folder, { recursive: true });
+  }
+}
+
+function fallbackDeno(): Promise<string> {
+  return condaPackage("deno", FALLBACK).catch((error) => {
+    throw new Error(
+      "Cannot compile without a runtime. Either let Deno reach dl.deno.land, " +
+        `or put micromamba on PATH with access to conda-forge.\n${error.message}`,
+    );
+  });
+}
+
+/** Compiles this project, and returns the binary's path. */
+export async function compileProgram(target?: string): Promise<string> {
+  const output = binaryPath(target);
+  await Deno.mkdir(join(ROOT, "dist"), { recursive: true });
+  const runtime = await compile(join(ROOT, "main.ts"), output, target);
+  console.log(`Compiled ${output} on Deno ${runtime}`);
+  return output;
+}
+
+if (import.meta.main) {
+  await runScript(async () => {
+    await compileProgram(parseArgs({ options: { target: { type: "string" } } }).values.target);
+  });
+}
