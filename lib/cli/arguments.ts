@@ -65,12 +65,7 @@ export interface Arguments {
 
 /** Reads the command line, or throws a `UsageError`. */
 export function parseArguments(args: string[]): Arguments {
-  const { values, positionals, tokens } = parseArgs({
-    args,
-    options: OPTIONS,
-    strict: false,
-    tokens: true,
-  });
+  const { values, positionals } = parseArgs({ args, options: OPTIONS, strict: false });
   const help = Boolean(values.help) || positionals[0] === "help" || args.length === 0;
   const [typed, extra] = positionals.slice(positionals[0] === "help" ? 1 : 0);
   const command = typed === undefined
@@ -84,15 +79,13 @@ export function parseArguments(args: string[]): Arguments {
       throw new UsageError(`no command given. ${didYouMean("", Object.keys(COMMANDS))}`);
     }
     const allowed = COMMANDS[command].options.map(([usage]) => usage.split(" ")[0]);
-    for (const token of tokens) {
-      if (token.kind !== "option") continue;
-      const takesValue = oneOf(`${command} option`, token.rawName, allowed) === "--client";
-      if (takesValue !== (token.value !== undefined)) {
-        throw new UsageError(
-          `${token.rawName} ${takesValue ? "needs a client's id" : "takes no value"}.`,
-        );
+    for (const [name, given] of Object.entries(values)) {
+      const option = oneOf(`${command} option`, `${name.length > 1 ? "--" : "-"}${name}`, allowed);
+      for (const value of [given].flat()) {
+        if (name === "client" && typeof value === "string") ids.push(clientId(value));
+        else if (name === "client") throw new UsageError(`${option} needs a client's id.`);
+        else if (value !== true) throw new UsageError(`${option} takes no value.`);
       }
-      if (takesValue) ids.push(clientId(token.value!));
     }
     if (extra !== undefined) {
       throw new UsageError(`${command} takes no argument ${JSON.stringify(extra)}.`);

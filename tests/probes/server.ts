@@ -1,0 +1,21 @@
+// A stand-in for Cartographer on stdio. Usage: server LOG. Each call's `id` names its scenario.
+import { appendFileSync } from "node:fs";
+import process from "node:process";
+import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+import * as z from "zod";
+import { SCENARIOS } from "./scenarios.ts";
+
+const server = new McpServer({ name: "cartographer", version: "0" });
+for (const tool of new Set(SCENARIOS.map(({ tool }) => tool))) {
+  server.registerTool(
+    tool,
+    { description: `KB ${tool}`, inputSchema: { id: z.string() } },
+    ({ id }: { id: string }) => {
+      appendFileSync(process.argv[2], `${id}\n`);
+      const { blocks, isError } = SCENARIOS.find((scenario) => scenario.id === id)!;
+      return { content: blocks(id).map((text) => ({ type: "text" as const, text })), isError };
+    },
+  );
+}
+await server.connect(new StdioServerTransport());
