@@ -38,6 +38,8 @@ else
 fi
 # Meant for other programs, these make the runtime print or fail.
 unset DENO_LOG DENO_V8_FLAGS NODE_CHANNEL_FD NODE_OPTIONS
+# The current folder may be deleted by now.
+cd / || exit 0
 message=$({ printf %s "$payload" && cat; } | "$@" 2>&1 >&3)
 if [ $? -eq 2 ]; then
   printf '%s\n' "$message" >&4

@@ -94,7 +94,7 @@ export function removeItem(text: string, item: Node): string {
   let from = before.at(-1)?.end ?? gapStart;
   let to = end(item);
   const closing = lineEnding(text) + indentAt(text, container.offset);
-  if (siblings.length === 1 && text.startsWith(closing, to)) to += closing.length;
+  if (siblings.length + after.length === 1 && text.startsWith(closing, to)) to += closing.length;
   // What follows must not move up into a line comment.
   if (before.at(-1)?.text.startsWith("//") && !/[\r\n]/.test(text[to])) {
     to = end(item);

@@ -80,7 +80,7 @@ export const CLIENTS: Client[] = [
     },
     instructions: { loads: ["AGENTS.override.md", "AGENTS.md"], create: "AGENTS.md" },
     switches: [{
-      files: ["./.codex/config.toml", "config.toml"],
+      files: ["config.toml"],
       keys: ["features", "hooks"],
       off: false,
     }],
@@ -144,7 +144,7 @@ export const CLIENTS: Client[] = [
       dialect: { comments: false, byteOrderMark: false },
     },
     instructions: { dropIn: `instructions/${NAME}.instructions.md` },
-    switches: [{ files: ["settings.json"], keys: ["disableAllHooks"], off: true }],
+    switches: [{ files: [`hooks/${NAME}.json`], keys: ["disableAllHooks"], off: true }],
     alsoLoads: ["hooks", "settings.json", "./.github/hooks"],
     goClient: {
       file: "hooks/cartographer-cartographer-write-findings.json",
@@ -197,7 +197,7 @@ export const CLIENTS: Client[] = [
       channel: "context",
       fields: { name: NAME, timeout: 10 },
       windows: { shell: "powershell", fields: { shell: "powershell" } },
-      dialect: { comments: true, byteOrderMark: false },
+      dialect: { comments: true, byteOrderMark: true },
     },
     instructions: { dropIn: `rules/${NAME}.md` },
     switches: [{

@@ -9,7 +9,8 @@ import { attempt } from "./machine.ts";
 
 /** Every scalar arrives as text, so this is where YAML's spellings of "no value" are read. */
 function optional<T extends z.ZodMiniType>(schema: T, tidy = (value: unknown): unknown => value) {
-  const isUnset = (value: unknown): boolean => /^(|~|null|undefined)$/i.test(String(value));
+  const isUnset = (value: unknown): boolean =>
+    !value || typeof value === "string" && /^(~|null)$/i.test(value);
   const prepare = (value: unknown): unknown => isUnset(value) ? undefined : tidy(value);
   return z.optional(z.pipe(z.transform(prepare), z.optional(schema)));
 }

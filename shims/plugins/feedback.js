@@ -1,11 +1,12 @@
 import { Buffer } from "node:buffer";
 import { spawn } from "node:child_process";
+import { basename, dirname } from "node:path";
 import process from "node:process";
 
 const SHIM = "@SHIM@";
 const WRITE_TOOL = new RegExp("@TOOL_PATTERN@");
 // The key or label `findings`, with anything after it but an empty list.
-const MAY_REPORT = /findings(?:\\*"(?!: ?\[\])|:|\\+u)/;
+const MAY_REPORT = /findings(?:\\*"(?!: ?\[\])(?:[\s:]|\\+[nrtu])|:|\\+u)/;
 const TIME_LIMIT_MS = 8000;
 const MAX_HELD_CHARS = 12_000;
 
@@ -22,12 +23,11 @@ export async function feedback(tool_name, tool_response) {
 
 function callShim(payload) {
   const options = { stdio: ["pipe", "ignore", "pipe"], windowsHide: true };
-  // Only cmd.exe runs a .cmd. It expands a variable once, so a path passed in one stays text.
+  // Only cmd.exe runs a .cmd. Started in the shim's folder, it has no path to misread.
   const child = process.platform === "win32"
-    ? spawn(process.env.ComSpec ?? "cmd.exe", ['/d /v:off /s /c ""%FINDINGS_SHIM%""'], {
+    ? spawn(process.env.ComSpec ?? "cmd.exe", ["/d", "/c", `.\\${basename(SHIM)}`], {
       ...options,
-      env: { ...process.env, FINDINGS_SHIM: SHIM },
-      windowsVerbatimArguments: true,
+      cwd: dirname(SHIM),
     })
     : spawn(SHIM, [], options);
   return new Promise((resolve) => {

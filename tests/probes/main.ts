@@ -1,5 +1,8 @@
-// Usage: deno task probe [ID[@VERSION]...]. Needs Linux, npm, micromamba, `unshare` and `ip`.
+// Usage: deno task probe [--traps] [ID[@VERSION]...]
+// Needs Linux, npm, micromamba, `unshare` and `ip`.
 import { join } from "node:path";
+import { parseArgs } from "node:util";
+import type { Client } from "../../lib/providers/client.ts";
 import { table } from "../../lib/cli/text.ts";
 import { CLIENTS } from "../../lib/providers/clients.ts";
 import { compileProgram } from "../../scripts/compile.ts";
@@ -7,6 +10,7 @@ import { cached, condaPackage, run, runScript } from "../../scripts/support.ts";
 import { type Recipe, RECIPES } from "./recipes.ts";
 import { type Scenario, SCENARIOS } from "./scenarios.ts";
 import { type Job, NO_FEEDBACK } from "./session.ts";
+import { trapsOf } from "./traps.ts";
 
 const ROWS = [...SCENARIOS.map(({ id }) => id), "instructions", "status", "control"];
 // Its own PID namespace as well, so that no background service outlives a session.
@@ -29,38 +33,62 @@ function sessionsOf(recipe: Recipe): Scenario[][] {
   return Object.values(groups);
 }
 
+type Faults = Record<string, string | null>;
+type ClientJob = Omit<Job, "scenarios" | "hooked">;
+
+async function session(job: Job, name: string): Promise<Faults> {
+  const root = join(job.root, name.replace(/\W+/g, "-"));
+  await Deno.mkdir(root, { recursive: true });
+  const script = join(import.meta.dirname!, "session.ts");
+  return JSON.parse(
+    await run([...ISOLATE, Deno.execPath(), "run", "-A", script, JSON.stringify({ ...job, root })]),
+  );
+}
+
 /** Each row's fault for one client; null is a pass. */
-async function probe(
-  job: Omit<Job, "scenarios" | "hooked">,
-): Promise<Record<string, string | null>> {
-  const faults: Record<string, string | null> = { control: null };
-  for (const scenarios of sessionsOf(RECIPES[job.id])) {
-    const [hooked, control] = await Promise.all([true, false].map(async (hooked) => {
-      const root = join(job.root, `${scenarios[0].id}${hooked ? "" : "-control"}`);
-      await Deno.mkdir(root, { recursive: true });
-      const session: Job = { ...job, root, hooked, scenarios: scenarios.map(({ id }) => id) };
-      const script = join(import.meta.dirname!, "session.ts");
-      return JSON.parse(
-        await run([...ISOLATE, Deno.execPath(), "run", "-A", script, JSON.stringify(session)]),
-      );
-    }));
+async function probeScenarios(job: ClientJob): Promise<Faults> {
+  const faults: Faults = { control: null };
+  for (const group of sessionsOf(RECIPES[job.id])) {
+    const scenarios = group.map(({ id }) => id);
+    const [hooked, control] = await Promise.all([
+      session({ ...job, scenarios, hooked: true }, scenarios[0]),
+      session({ ...job, scenarios, hooked: false }, `${scenarios[0]} control`),
+    ]);
     for (const row in hooked) faults[row] ??= hooked[row];
     // Without the hook, each positive scenario has to fail, and only for want of feedback.
-    const odd = scenarios.find(({ id, silent }) => control[id] !== (silent ? null : NO_FEEDBACK));
+    const odd = group.find(({ id, silent }) => control[id] !== (silent ? null : NO_FEEDBACK));
     if (odd) faults.control = `${odd.id} without the hook: ${control[odd.id] ?? "passed"}`;
     if (!control.instructions) faults.control = "the instructions came without sync";
   }
   return faults;
 }
 
+async function probeTraps(job: ClientJob, client: Client): Promise<Faults> {
+  const [{ id }] = SCENARIOS;
+  const faults: Faults = {};
+  for (const [trap, { before }] of Object.entries(trapsOf(client))) {
+    const seen = await session({ ...job, scenarios: [id], hooked: true, trap }, trap);
+    // A client that starts at all must keep the write and its result, whatever the trap.
+    const harmed = seen[id] && seen[id] !== NO_FEEDBACK && seen[id] !== "the tool ran 0 times";
+    const mispredicted = Boolean(seen.status) !== Boolean(seen[id]);
+    const failed = before ? Object.values(seen).some(Boolean) : harmed || mispredicted;
+    faults[trap] = failed ? JSON.stringify(seen) : null;
+  }
+  return faults;
+}
+
 await runScript(async () => {
-  const wanted = (Deno.args.length > 0 ? Deno.args : CLIENTS.map(({ id }) => id)).map((arg) => {
+  const { values, positionals } = parseArgs({
+    options: { traps: { type: "boolean" } },
+    allowPositionals: true,
+  });
+  const wanted = (positionals.length > 0 ? positionals : CLIENTS.map(({ id }) => id)).map((arg) => {
     const [id, version] = arg.split("@");
     const client = CLIENTS.find((client) => client.id === id);
     if (!client) {
       throw new Error(`No client ${id}. Choose from: ${Object.keys(RECIPES).join(", ")}`);
     }
-    return { id, version: version ?? client.probed };
+    return { client, id, version: version ?? client.probed };
   });
   const binary = Deno.env.get("FINDINGS_BINARY") ?? await compileProgram();
   const node = join(await condaPackage("nodejs", "24"), "bin/node");
@@ -74,9 +102,8 @@ await runScript(async () => {
     join(import.meta.dirname!, "server.ts"),
   ]);
 
-  const columns: string[][] = [];
-  let failed = 0;
-  for (const { id, version } of wanted) {
+  const columns: Record<string, string>[] = [];
+  for (const { client, id, version } of wanted) {
     const { package: name, bin, open = [] } = RECIPES[id];
     const spec = `${name}@${version}`;
     const prefix = await cached(
@@ -85,30 +112,23 @@ await runScript(async () => {
     );
     console.error(`Probing ${spec}`);
     const program = join(prefix, "node_modules", bin);
-    const faults = await probe({
-      id,
-      binary,
-      program,
-      node,
-      server,
-      root: join(root, `${id}-${version}`),
-    });
-    columns.push([
-      version,
-      ...ROWS.map((row) => {
-        if (!faults[row]) return row in faults ? "pass" : "-";
-        if (open.includes(row) && faults[row] === NO_FEEDBACK) return "open";
-        console.error(`  ${row}: ${faults[row]}`);
-        failed++;
-        return "FAIL";
-      }),
-    ]);
+    const job = { id, binary, program, node, server, root: join(root, `${id}-${version}`) };
+    const faults = await (values.traps ? probeTraps(job, client) : probeScenarios(job));
+    const column: Record<string, string> = { version };
+    for (const [row, fault] of Object.entries(faults)) {
+      column[row] = !fault ? "pass" : open.includes(row) && fault === NO_FEEDBACK ? "open" : "FAIL";
+      if (column[row] === "FAIL") console.error(`  ${row}: ${fault}`);
+    }
+    columns.push(column);
   }
 
-  const rows = ["version", ...ROWS].map((row, at) => [row, ...columns.map((column) => column[at])]);
-  console.log(table(["", ...wanted.map(({ id }) => id)], rows));
+  const names = new Set(["version", ...values.traps ? columns.flatMap(Object.keys) : ROWS]);
+  const rows = [...names].map((row) => [row, ...columns.map((column) => column[row] ?? "-")]);
+  const [passed, failed] = ["pass", "FAIL"].map((word) =>
+    rows.flat().filter((cell) => cell === word).length
+  );
   console.log(
-    `\n${columns.flat().filter((cell) => cell === "pass").length} passed, ${failed} failed`,
+    `${table(["", ...wanted.map(({ id }) => id)], rows)}\n\n${passed} passed, ${failed} failed`,
   );
   if (failed > 0) throw new Error(`Logs and model requests are in ${root}`);
   await Deno.remove(root, { recursive: true });

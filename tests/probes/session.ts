@@ -8,6 +8,7 @@ import { attempt, locate } from "../../lib/provision/machine.ts";
 import { run } from "../../scripts/support.ts";
 import { type Call, conversation, type Reply, serveModel } from "./model.ts";
 import { RECIPES, SCRIPT_OUTPUT, type Stage } from "./recipes.ts";
+import { trapsOf, USERS_TEXT } from "./traps.ts";
 import { EXTRA_TOOL, hashOf, lineOf, type Scenario, SCENARIOS } from "./scenarios.ts";
 
 export interface Job {
@@ -15,6 +16,8 @@ export interface Job {
   scenarios: string[];
   /** False for the control run, which has no `sync`. */
   hooked: boolean;
+  /** The name of one of the client's traps, to set for this session. */
+  trap?: string;
   binary: string;
   program: string;
   node: string;
@@ -59,7 +62,10 @@ async function runSession(job: Job): Promise<Record<string, string | null>> {
     ...scenarios[0].moved && { [/\w+/.exec(client.folder[0])![0]]: join(job.root, "moved") },
     ...scenarios[0].way === "script" && recipe.scriptEnv,
   };
-  const folder = locate("", client, { windows: false, home, project, env: (name) => env[name] });
+  const place = (name: string): string =>
+    locate(name, client, { windows: false, home, project, env: (name) => env[name] });
+  const folder = place("");
+  const trap = job.trap ? trapsOf(client)[job.trap] : {};
   const log = join(job.root, "calls.log");
   const server = { command: job.node, args: [job.server, log] };
   const stage: Stage = {
@@ -82,12 +88,14 @@ async function runSession(job: Job): Promise<Record<string, string | null>> {
 
   const faults: Record<string, string | null> = {};
   if (job.hooked) {
+    trap.before?.(place);
     const config =
       `write_findings_clients: {${job.id}: true}\nwrite_findings_tools: [${EXTRA_TOOL}]\n`;
     Deno.writeTextFileSync(join(home, ".cartographer.yaml"), config);
     const options = { env, clearEnv: true, cwd: project };
     await run([job.binary, "sync", "--client", job.id], options);
     await recipe.approve?.(stage);
+    trap.after?.(place);
     const { stdout } = await new Deno.Command(job.binary, {
       ...options,
       args: ["status", "--json"],
@@ -115,12 +123,15 @@ async function runSession(job: Job): Promise<Record<string, string | null>> {
   }
   const told = count(main.requests[0], "A write is done when its response has no findings");
   faults.instructions = told === 1 ? null : `the instructions came ${told} times`;
+  if (trap.before) {
+    faults.user = count(main.requests.at(-1), USERS_TEXT) ? null : "the user's own text is hidden";
+  }
   return faults;
 }
 
 /** What is wrong with the model's next request after a scenario's call, if anything. */
 function judge(
-  { id, way, silent, isError }: Scenario,
+  { id, way, silent, isError, blocks }: Scenario,
   reply: Reply | undefined,
   calls: number,
 ): string | null {
@@ -133,7 +144,9 @@ function judge(
     : [hashOf(id), ...id.endsWith("-kb") ? ["aved to"] : []];
   if (!signs.some((sign) => count(reply.result, sign))) return "the result is lost";
   const notes = count(reply.request, lineOf(id));
-  return notes === (silent ? 0 : 1) ? null : `the feedback came ${notes} times`;
+  if (notes !== (silent ? 0 : 1)) return `the feedback came ${notes} times`;
+  const total = new Set(blocks(id).join().match(/probe\/[\w-]+\.md/g)).size;
+  return silent || count(reply.request, `: ${total} lint findings.`) ? null : "the count is wrong";
 }
 
 function count(value: unknown, text: string): number {

@@ -1,0 +1,59 @@
+import assert from "node:assert/strict";
+import { DEFAULTS } from "../lib/provision/config.ts";
+import { parseConfig } from "../lib/provision/config_text.ts";
+import { Home } from "./support.ts";
+
+Deno.test("the config means what was typed", () => {
+  const cases = [
+    ...["false", "no", "off", "False", '"false"', "NO", "0", "false # why", "!!bool false"]
+      .map((word) => [`write_findings_hook: ${word}`, { enabled: false }]),
+    ...[
+      "",
+      "# nothing",
+      "---\n",
+      "token: !secret x\nwrite_findings_hook:\nwrite_findings_tools: ~",
+      "write_findings_hook: Yes",
+    ]
+      .map((text) => [text, {}]),
+    ["\uFEFF---\r\nwrite_findings_hook: false\r\n---\r\n", { enabled: false }],
+    ["a: &a {write_findings_hook: no}\n<<: *a", { enabled: false }],
+    ["write_findings_clients:\n  Gemini: off\n  opencode-1: on", {
+      clients: { "gemini": false, "opencode-1": true },
+    }],
+    ["write_findings_tools: [b, a, b, supersede]", { extraTools: ["a", "b"] }],
+    ["write_findings_tools: a, b", { extraTools: ["a", "b"] }],
+  ];
+  for (const [text, expected] of cases) {
+    assert.deepEqual(parseConfig(text), { ...DEFAULTS, ...expected }, text);
+  }
+});
+
+Deno.test("a config that cannot be understood stops sync, names the cause and leaks nothing", () => {
+  using home = new Home().with("claude");
+  for (
+    const [text, message] of [
+      ["write_findings_hook: SECRET", /write_findings_hook must be true or false/],
+      ["write_findings_hook: []", /write_findings_hook must be true or false/],
+      ["write_findings_clients: [SECRET]", /write_findings_clients must be lines/],
+      ["write_findings_clients: {pi: SECRET}", /write_findings_clients\.pi must be true or false/],
+      ["write_findings_clients: {gemni: false}", /Did you mean "gemini"/],
+      [
+        "write_findings_tools: [a, 'SECRET $(x)']",
+        /write_findings_tools item 2 must be one tool's name/,
+      ],
+      ["write_findings_tools: [mcp__cms__scan]", /without mcp__SERVER__/],
+      ["write-findings-hooks: false", /spell it write_findings_hook/],
+      ["write_findings_hook:false", /space after the colon/],
+      ["a: 1\ntoken: SECRET: x", /line 2: is not valid YAML/],
+      ["token: *SECRET", /alias/],
+      [new Uint8Array([0xff, 0xfe, 97, 0]), /not UTF-8/],
+    ]
+  ) {
+    home.config(text);
+    const { code, stdout, stderr } = home.run("sync");
+    assert.deepEqual([code, stdout, Object.keys(home.files())], [1, "", [".cartographer.yaml"]]);
+    assert.match(stderr, message);
+    assert.doesNotMatch(stderr, /SECRET/);
+  }
+  home.ok("uninstall");
+});

@@ -1,0 +1,192 @@
+// Faults of the machine, injected into the compiled binary. They need Linux and root.
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import {
+  BINARY,
+  blocks,
+  exec,
+  finding,
+  Home,
+  lacks,
+  payload,
+  SHARED_CLIENTS,
+  SHIM,
+  usersGroup,
+  which,
+  write,
+} from "./support.ts";
+
+const needs = (...programs) => ({
+  ignore: !Deno.env.get("FINDINGS_STRICT") && (!BINARY || Deno.uid() !== 0 || lacks(...programs)),
+});
+
+function furnish(home) {
+  fs.rmSync(home.dir, { recursive: true });
+  home.with();
+  for (const { id, hook } of SHARED_CLIENTS) {
+    home.write(home.hookFile(id), { hooks: { [hook.keys[1]]: [usersGroup()] } });
+  }
+  home.write(".codex/AGENTS.md", "Mine\n");
+  return home.files();
+}
+
+function assertWhole(now, before, after) {
+  for (
+    const file of Object.keys({ ...now, ...before, ...after }).filter((file) =>
+      !file.endsWith(".tmp")
+    )
+  ) {
+    assert.ok([before[file], after[file]].includes(now[file]), file);
+  }
+}
+
+for (
+  const [command, fault, calls] of [
+    ["sync", "signal=KILL", ["write", "fsync", "chmod", "rename"]],
+    ["sync", "error=ENOSPC", ["fsync", "rename"]],
+    ["uninstall", "signal=KILL", ["fsync", "unlink"]],
+  ]
+) {
+  Deno.test(
+    `${command} with ${fault} at each step leaves whole files, and the next run repairs`,
+    needs("strace"),
+    () => {
+      using home = new Home();
+      const prepare =
+        () => (furnish(home), command === "uninstall" && home.ok("sync"), home.files());
+      const before = prepare();
+      home.ok(command);
+      const after = home.files();
+      for (const call of calls) {
+        let when = 1;
+        for (;; when++) {
+          prepare();
+          const set = `/^f?${call}(at2?)?$`;
+          const trace = [
+            which("strace"),
+            "-o",
+            `${home.root}/trace`,
+            `--trace=${set}`,
+            `--inject=${set}:${fault}:when=${when}`,
+          ];
+          const { code } = home.exec([...trace, BINARY, command]);
+          if (code === 0) break;
+          assertWhole(home.files(), before, after);
+          home.ok(command);
+          assert.deepEqual(home.files(), after);
+        }
+        console.log(`${command}, ${fault}, ${call}: ${when - 1} faults`);
+        assert.ok(when > 6, call);
+      }
+    },
+  );
+}
+
+Deno.test("on a full disk every file is whole, and sync says why it failed", needs("mount"), () => {
+  using home = new Home();
+  const before = furnish(home);
+  home.ok("sync");
+  const after = home.files();
+  furnish(home);
+  fs.renameSync(home.dir, `${home.root}/start`);
+  fs.mkdirSync(home.dir);
+  for (const freePages of [0, 1, 3, 8, 12]) {
+    assert.equal(
+      exec(["mount", "-t", "tmpfs", "-o", `size=${(6 + freePages) * 4096}`, "tmpfs", home.dir])
+        .code,
+      0,
+    );
+    try {
+      fs.cpSync(`${home.root}/start`, home.dir, { recursive: true });
+      const { code, stdout } = home.run("sync");
+      assert.equal(code, 1);
+      assert.match(stdout, /no space left on device/);
+      assertWhole(home.files(), before, after);
+      exec(["mount", "-o", "remount,size=1m", home.dir]);
+      home.ok("sync");
+      assert.deepEqual(home.files(), after);
+    } finally {
+      exec(["umount", home.dir]);
+    }
+  }
+});
+
+Deno.test(
+  "a denied folder fails its own client only, and root keeps a file's owner",
+  needs("setpriv"),
+  () => {
+    using home = new Home();
+    const binary = `${home.root}/cartographer-findings`;
+    fs.copyFileSync(BINARY, binary);
+    fs.chmodSync(home.root, 0o755);
+    const sync = () =>
+      home.exec([
+        which("setpriv"),
+        "--reuid=65534",
+        "--regid=65534",
+        "--clear-groups",
+        binary,
+        "sync",
+      ]);
+    const prepare =
+      () => (furnish(home), exec(["chown", "-R", "65534:65534", home.dir]), home.files());
+    const before = prepare();
+    assert.equal(sync().code, 0);
+    const after = home.files();
+    for (const folder of [".claude", ".codex", ".gemini", ".pi/agent", ".copilot"]) {
+      for (const mode of [0o555, 0o000]) {
+        prepare();
+        fs.chmodSync(home.path(folder), mode);
+        const { code, stdout } = sync();
+        assert.deepEqual([code, stdout.match(/ failed/g).length], [1, 1]);
+        assert.match(stdout, /permission denied/);
+        assertWhole(home.files(), before, after);
+        fs.chmodSync(home.path(folder), 0o755);
+        assert.equal(sync().code, 0);
+        assert.deepEqual(home.files(), after);
+      }
+    }
+    home.ok("uninstall");
+    assert.equal(fs.statSync(home.hookFile("claude")).uid, 65534);
+  },
+);
+
+Deno.test("huge and deep payloads end under a 1.5 GB memory cap", needs("prlimit"), () => {
+  using home = new Home().with("claude");
+  home.ok("sync");
+  const LIMIT = 64 << 20;
+  const deep = (levels) => "[".repeat(levels) + "]".repeat(levels);
+  const padded = (size) =>
+    write([finding()], { pad: "x".repeat(size - write([finding()], { pad: "" }).length) });
+  const cases = {
+    "at the limit": [2, () => padded(LIMIT)],
+    "one byte past it": [0, () => padded(LIMIT + 1)],
+    "far past it": [0, () => padded(3 * LIMIT)],
+    "700,000 findings": [2, () => write(Array.from({ length: 700_000 }, (_, at) => finding(at)))],
+    "deep input": [2, () => write([finding()], { tool_input: "@" }).replace('"@"', deep(100_000))],
+    "deep response": [
+      0,
+      () => payload("findings").replace('"findings"', deep(100_000).replace("[]", '"findings"')),
+    ],
+    "deep text": [0, () => payload(`findings ${deep(3_900_000)}`)],
+    "only openers": [0, () => "[".repeat(LIMIT)],
+    "empty objects": [0, () => payload(`{"findings":[${"{},".repeat(3_900_000 / 2)}{}]}`)],
+    "too many items": [0, () => payload(`{"findings":[${"{},".repeat(20_000_000)}{}]}`)],
+    "many values": [0, () => payload(`findings ${"[]".repeat(10_000_000)}`)],
+    "many broken values": [0, () => payload("findings{,}".repeat(5_000_000))],
+    "many forged notices": [
+      0,
+      () => payload(blocks(...Array(5000).fill("The full result is saved to x ".repeat(380)))),
+    ],
+    "NUL bytes": [0, () => "\0".repeat(LIMIT + 1000)],
+  };
+  for (const [name, [expected, make]] of Object.entries(cases)) {
+    const input = make();
+    for (const command of [[BINARY, "hook", "write-findings"], [home.path(SHIM)]]) {
+      const { code } = home.exec([which("prlimit"), "--data=1500000000", "--cpu=30", ...command], {
+        input,
+      });
+      assert.equal(code, expected, name);
+    }
+  }
+});

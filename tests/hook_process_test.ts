@@ -1,0 +1,148 @@
+import assert from "node:assert/strict";
+import { blocks, finding, Home, payload, PROGRAM, SHIM, write } from "./support.ts";
+
+const HOOK = [...PROGRAM, "hook", "write-findings"];
+const INPUT = write([finding()]);
+const SILENCE = { code: 0, stdout: "", stderr: "" };
+
+/** Runs a command while `feed` writes to it. A broken pipe rejects. */
+async function fed([program, ...args], env, feed) {
+  const child = new Deno.Command(program, {
+    args,
+    env,
+    clearEnv: true,
+    stdin: "piped",
+    stderr: "null",
+  }).spawn();
+  const stdin = child.stdin.getWriter();
+  await feed((text) => stdin.write(new TextEncoder().encode(text)), () => stdin.close());
+  const { code } = await child.status;
+  await stdin.close().catch(() => {});
+  return code;
+}
+
+Deno.test("each channel answers in its own form", () => {
+  using home = new Home();
+  const call = (...args) => home.exec([...HOOK, ...args], { input: INPUT });
+  const { code, stdout, stderr } = call();
+  assert.deepEqual([code, stdout], [2, ""]);
+  const additionalContext = stderr.trimEnd();
+  assert.match(additionalContext, /orphan ops\/0\.md: no inbound links/);
+  for (
+    const [channel, output] of [
+      ["context", { hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext } }],
+      ["gemini", { hookSpecificOutput: { hookEventName: "AfterTool", additionalContext } }],
+      ["copilot", { additionalContext }],
+    ]
+  ) {
+    assert.deepEqual(call("--channel", channel), {
+      ...SILENCE,
+      stdout: `${JSON.stringify(output)}\n`,
+    });
+  }
+});
+
+Deno.test("a usage error under hook is silence", () => {
+  using home = new Home();
+  for (
+    const args of [[], ["other"], ["write-findings", "--channel"], [
+      "write-findings",
+      "--channel=constructor",
+    ], ["write-findings", "-x"]]
+  ) {
+    assert.deepEqual(home.exec([...PROGRAM, "hook", ...args], { input: INPUT }), SILENCE);
+  }
+});
+
+Deno.test("a slow payload is read, and one that never ends is answered at the deadline", async () => {
+  using home = new Home().with("claude");
+  home.ok("sync");
+  const slowly = async (send, close) => {
+    await send(INPUT.slice(0, 40));
+    await new Promise((resolve) => setTimeout(resolve, 2000));
+    await send(INPUT.slice(40));
+    await close();
+  };
+  const codes = await Promise.all([
+    fed(HOOK, home.env, slowly),
+    fed([home.path(SHIM)], home.env, slowly),
+    fed(HOOK, home.env, (send) => send(INPUT)),
+  ]);
+  assert.deepEqual(codes, [2, 2, 2]);
+});
+
+Deno.test("no early exit breaks the pipe", async () => {
+  using home = new Home().with("claude");
+  home.ok("sync");
+  const big = "x".repeat(8 << 20);
+  const orphan = home.write(
+    "orphan.sh",
+    home.read(SHIM).replace(/if \[ -f .* \]/, "if false"),
+    0o755,
+  );
+  for (
+    const command of [HOOK, [...PROGRAM, "hook"], [...HOOK, "--bad"], [home.path(SHIM)], [orphan]]
+  ) {
+    for (const input of [big, payload(blocks(big), { tool_name: "Read" })]) {
+      assert.equal(await fed(command, home.env, (send, close) => send(input).then(close)), 0);
+    }
+  }
+});
+
+Deno.test("the shim passes on stdin and arguments, and keeps only exit 2", () => {
+  using home = new Home().with("claude");
+  home.ok("sync");
+  const shim = home.write("shim.sh", home.read(SHIM).replace(/if \[ -f .* \]/, "if false"), 0o755);
+  const call = (input = INPUT) => home.exec([shim, "--channel", "a b"], { input });
+  assert.deepEqual(call(), SILENCE);
+  for (const body of ["echo crash >&2; exit 1", "exit 101", "kill -SEGV $$", "kill -KILL $$"]) {
+    home.script("cartographer-findings", body);
+    assert.deepEqual(call(), SILENCE, body);
+  }
+  home.script("cartographer-findings", 'printf "%s|" "$@"; cat >&2; exit 2');
+  assert.deepEqual(call(), {
+    code: 2,
+    stdout: "hook|write-findings|--channel|a b|",
+    stderr: `${INPUT}\n`,
+  });
+
+  // That program always speaks, so silence shows that it was not started.
+  const body =
+    'Our findings\nKey findings:\n\n- the "findings" today, "findings", findings: none <a> &';
+  for (const indent of [0, 2]) {
+    for (const result of [{ id: "a" }, { findings: [] }]) {
+      const response = {
+        content: blocks(JSON.stringify(result, null, indent), "KB has lint findings"),
+        structuredContent: result,
+      };
+      assert.deepEqual(call(payload(response, { tool_input: { body } })), SILENCE);
+    }
+  }
+});
+
+Deno.test("the shim works in a hostile environment", () => {
+  using home = new Home().with("claude");
+  home.ok("sync");
+  const expected = home.exec(HOOK, { input: INPUT });
+  for (
+    const env of [
+      { PATH: "/usr/bin:/bin" },
+      { PATH: "" },
+      { DENO_LOG: "debug" },
+      { NODE_CHANNEL_FD: "3" },
+      { DENO_V8_FLAGS: "--nope" },
+      { LC_ALL: "xx_XX" },
+    ]
+  ) {
+    assert.deepEqual(
+      home.exec([home.path(SHIM)], { input: INPUT, env: { ...home.env, ...env } }),
+      expected,
+    );
+  }
+  const inDeletedFolder = `mkdir gone; cd gone; rmdir ../gone; "$0" --channel copilot`;
+  const env = { ...home.env, PATH: "/usr/bin:/bin" };
+  assert.match(
+    home.exec(["/bin/sh", "-c", inDeletedFolder, home.path(SHIM)], { input: INPUT, env }).stdout,
+    /orphan/,
+  );
+});

@@ -1,0 +1,216 @@
+import assert from "node:assert/strict";
+import { pathToFileURL } from "node:url";
+import * as fc from "fast-check";
+import { parse } from "jsonc-parser";
+import { hookList, ourHandlers } from "../lib/artifacts/hook_list.ts";
+import { instructionsBlock } from "../lib/artifacts/instructions.ts";
+import { pluginFile } from "../lib/artifacts/plugin.ts";
+import { registration, shimFile } from "../lib/artifacts/shim.ts";
+import { CHANNELS } from "../lib/hook/channels.ts";
+import { answer } from "../lib/hook/run.ts";
+import { toolMatcher, toolPattern } from "../lib/hook/tools.ts";
+import { mangled, pathPart, settings, trickyText, wrapped } from "./generators.ts";
+import {
+  finding,
+  Home,
+  lacks,
+  PROGRAM,
+  runs,
+  SHARED_CLIENTS,
+  SHIM,
+  which,
+  write,
+} from "./support.ts";
+
+const SETUP = { windows: false, shim: `/home/${SHIM}`, program: ["/bin/x"], extraTools: [] };
+const comments = (text) => text.match(/\/\/ c,\]|\/\* \} \*\/|\n\/\/\r/g)?.length;
+
+function isSubsequence(part, whole) {
+  let at = 0;
+  for (let each = 0; each < whole.length; each++) if (whole[each] === part[at]) at++;
+  return at === part.length;
+}
+
+for (const { id, hook } of SHARED_CLIENTS) {
+  Deno.test(`${id}: adding is idempotent, keeps every byte, and is undone by removing`, async () => {
+    const { add, remove } = hookList(hook, hook.keys, registration(hook, SETUP));
+    const read = (text) => parse(text.replace("\uFEFF", "")) ?? {};
+    await fc.assert(
+      fc.property(settings(hook), fc.boolean(), (text, linked) => {
+        const added = add({ text, linked });
+        assert.equal(add({ text: added, linked }), added);
+        assert.equal(ourHandlers(added, hook.keys).length, 1);
+        assert.ok(isSubsequence(text, added));
+
+        const removed = remove({ text: added, linked });
+        assert.ok(removed !== undefined || text === "" && !linked);
+        const value = read(text);
+        const [outer, inner] = hook.keys;
+        if (
+          !value[outer] || value[outer][inner]?.length ||
+          !value[outer][inner] && Object.keys(value[outer]).length
+        ) {
+          return assert.equal(removed ?? "", text);
+        }
+        // The exception: an empty list or object went with our entry. Nothing else may have.
+        const rest = (value) =>
+          JSON.stringify({ ...value, [outer]: undefined }) + JSON.stringify(value[outer]?.Stop);
+        assert.ok(isSubsequence(removed, text));
+        assert.deepEqual([rest(read(removed)), comments(removed)], [rest(value), comments(text)]);
+        assert.equal(ourHandlers(add({ text: removed, linked }), hook.keys).length, 1);
+      }),
+      runs(300),
+    );
+  });
+}
+
+Deno.test("the instructions block comes and goes without a trace, whatever follows it", async () => {
+  const { add, remove } = instructionsBlock;
+  await fc.assert(
+    fc.property(trickyText, (text) => {
+      const added = add({ text });
+      assert.equal(add({ text: added }), added);
+      assert.equal(remove({ text: added }), text);
+      const later = remove({ text: `${added}Later` });
+      assert.ok(later.startsWith(text) && /(^|\n)Later$/.test(later) && !later.includes("<!--"));
+    }),
+    runs(500),
+  );
+});
+
+Deno.test("findings in any supported shape come back out", async () => {
+  await fc.assert(
+    fc.property(wrapped, ({ list, input }) => {
+      const text = answer(["write-findings"], input)?.text;
+      if (list.length === 0) return assert.equal(text, undefined);
+      assert.match(text, new RegExp(`^concept_write: ${list.length} lint finding`));
+      const shown = list.filter(({ check, path }) => text.includes(` ${check} ${path}`));
+      assert.equal(shown.length, Math.min(list.length, 10));
+    }),
+    runs(1000),
+  );
+});
+
+function checkAnswer(channel, { code, stream, text }) {
+  assert.deepEqual([code, stream], channel === "stderr" ? [2, "stderr"] : [0, "stdout"]);
+  const output = channel === "stderr" ? { additionalContext: text } : JSON.parse(text);
+  const message = (output.hookSpecificOutput ?? output).additionalContext;
+  assert.ok(new TextEncoder().encode(message).length <= 4000 && message.isWellFormed());
+  assert.ok(message.trimEnd().split("\n").length <= 13);
+  assert.doesNotMatch(
+    message.replaceAll("\n", "|"),
+    /[\p{Cc}\p{Bidi_Control}\u2028\u2029]|<\s*\//u,
+  );
+}
+
+const channel = fc.constantFrom(...Object.keys(CHANNELS));
+
+Deno.test("any text gets silence or a valid answer, without an exception", async () => {
+  await fc.assert(
+    fc.property(mangled, channel, (input, channel) => {
+      const reply = answer(["write-findings", "--channel", channel], input);
+      if (reply) checkAnswer(channel, reply);
+    }),
+    runs(2000),
+  );
+});
+
+Deno.test("any bytes get the same valid answer from the program and from the shim", async () => {
+  using home = new Home().with("claude");
+  home.ok("sync");
+  await fc.assert(
+    fc.property(
+      fc.oneof(fc.uint8Array(), mangled, wrapped.map(({ input }) => input)),
+      channel,
+      (input, channel) => {
+        const direct = home.exec([...PROGRAM, "hook", "write-findings", "--channel", channel], {
+          input,
+        });
+        assert.deepEqual(home.exec([home.path(SHIM), "--channel", channel], { input }), direct);
+        const stream = direct.stdout ? "stdout" : "stderr";
+        if (direct.code || direct[stream]) {
+          checkAnswer(channel, {
+            code: direct.code,
+            stream,
+            text: direct[stream],
+          });
+        }
+      },
+    ),
+    runs(40),
+  );
+});
+
+for (const [shell, ...args] of [["dash"], ["bash"], ["busybox", "sh"]]) {
+  Deno.test(
+    `${shell}: whatever the hook would answer reaches it whole`,
+    { ignore: lacks(shell) },
+    async () => {
+      using home = new Home();
+      const program = [home.script("echo", "cat")];
+      const shim = home.write("shim.sh", shimFile({ ...SETUP, program }).add({}));
+      const env = { ...home.env, LC_ALL: "C.UTF-8" };
+      const reply = (input) =>
+        answer(["write-findings"], input.toWellFormed().replaceAll("\0", ""));
+      await fc.assert(
+        fc.property(fc.oneof(mangled, wrapped.map(({ input }) => input)), (input) => {
+          const { code, stdout, stderr } = home.exec([which(shell), ...args, shim], { input, env });
+          assert.deepEqual([code, stderr, reply(stdout)], [0, "", reply(input)]);
+        }),
+        runs(300),
+      );
+    },
+  );
+
+  Deno.test(`${shell}: any path and tool name stays text`, { ignore: lacks(shell) }, async () => {
+    await fc.assert(
+      fc.property(pathPart, pathPart, (name, tool) => {
+        using home = new Home(name);
+        const program = [home.write("program", '#!/bin/sh\nprintf "%s|" "$@"', 0o755)];
+        const setup = { ...SETUP, shim: home.path(SHIM), program, extraTools: [tool] };
+        home.write(SHIM, shimFile(setup).add({}), 0o755);
+        const { command } = registration(SHARED_CLIENTS[1].hook, setup).handler;
+        assert.doesNotMatch(command, /\$[\w{]/);
+        const { stdout } = home.exec([which(shell), ...args, "-c", command], {
+          input: write([finding()]),
+        });
+        assert.equal(stdout, `hook|write-findings|--tool=${tool}|--channel|context|`);
+      }),
+      runs(40),
+    );
+  });
+}
+
+Deno.test("any tool name stays text in a pattern", async () => {
+  await fc.assert(
+    fc.property(pathPart, (tool) => {
+      for (const pattern of [toolPattern([tool]), toolMatcher([tool])]) {
+        assert.equal(new RegExp(pattern).exec(`mcp__kb__${tool}`)[1], tool);
+        for (const other of ["kb_lint", `kb_${tool}y`, `kb_x${"y".repeat(tool.length)}`]) {
+          assert.doesNotMatch(other, new RegExp(pattern));
+        }
+      }
+    }),
+    runs(500),
+  );
+});
+
+Deno.test("any path and tool name stays text in a plugin", async () => {
+  await fc.assert(
+    fc.property(pathPart, pathPart, async (name, tool) => {
+      using home = new Home(name);
+      const shim = home.write(SHIM, "#!/bin/sh\necho note >&2; exit 2", 0o755);
+      const plugin = home.write(
+        `${home.root}/plugin.js`,
+        pluginFile({ source: "cline" }, { shim, extraTools: [tool] }).add({}),
+      );
+      const { afterTool } = (await import(pathToFileURL(plugin).href)).default.hooks;
+      const call = {
+        toolCall: { toolName: `kb__${tool}` },
+        result: { output: { findings: ["x"] } },
+      };
+      assert.deepEqual(await afterTool(call), { appendContext: "note" });
+    }),
+    runs(30),
+  );
+});
