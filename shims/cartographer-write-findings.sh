@@ -13,7 +13,7 @@ filled() {
   case $payload in *"$1"*) ;; *) return 1 ;; esac
   case $payload in
   *"$1":[[][!]]* | *"$1":?[[][!]]* | *"$1":[![][![]*) ;;
-  *"$1"[[:space:]][[:space:]:\\]* | *"$1"\\*) ;;
+  *"$1"[[:space:]][[:space:]:]* | *"$1"[[:space:]]\\[!\"]* | *"$1"\\*) ;;
   *) return 1 ;;
   esac
 }

@@ -108,7 +108,7 @@ Deno.test("the shim passes on stdin and arguments, and keeps only exit 2", () =>
 
   // That program always speaks, so silence shows that it was not started.
   const body =
-    'Our findings\nKey findings:\n\n- the "findings" today, "findings", findings: none <a> &';
+    'Our findings\nKey findings:\n\n- the "findings" "today", "findings", findings: none <a> &';
   for (const indent of [0, 2]) {
     for (const result of [{ id: "a" }, { findings: [] }]) {
       const response = {

@@ -9,7 +9,7 @@ export interface Finding {
 }
 
 /** Keys under which a client or the server puts a result. `repaired` and `similar` are not. */
-const CARRIERS = [
+const CARRIERS = new Set([
   "content",
   "structuredContent",
   "text",
@@ -17,7 +17,7 @@ const CARRIERS = [
   "textResultForLlm",
   "text_result_for_llm",
   "returnDisplay",
-];
+]);
 const MAX_DEPTH = 32;
 /** How `supersede`, which answers in text, introduces its list. */
 const LABEL = "findings:\n";
@@ -70,7 +70,7 @@ export function findingsIn(
     } else if (isRecord(value) && !isFailure(value)) {
       const before = found.size;
       collect(value.findings);
-      for (const key of CARRIERS) if (key in value) visit(value[key], depth + 1);
+      for (const key in value) if (CARRIERS.has(key)) visit(value[key], depth + 1);
       // A second copy of `returnDisplay`, which Gemini wraps in tags and Qwen cuts short.
       if (found.size === before) visit(value.llmContent, depth + 1);
     }

@@ -1,5 +1,5 @@
-/** The most items, nested or side by side, in a value that is parsed. This bounds memory. */
-const MAX_ITEMS = 4_000_000;
+/** The most objects and arrays, nested or side by side, in a parsed value. This bounds memory. */
+const MAX_CONTAINERS = 4_000_000;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -14,7 +14,7 @@ export function* jsonValues(
   budget: { misses: number },
 ): Generator<{ value: unknown; start: number }> {
   const opener = /[[{]/g;
-  if (text.length <= MAX_ITEMS && /^[[{]/.test(text)) {
+  if (text.length <= MAX_CONTAINERS && /^[[{]/.test(text)) {
     const value = parse(text);
     if (value) return yield { value, start: 0 };
   }
@@ -36,31 +36,34 @@ function parse(text: string): unknown {
   }
 }
 
+// Each step is bounded, so that the pattern engine's stack stays small.
+const BETWEEN_BRACKETS = /(?:"[^"\\\n]*(?:\\.[^"\\\n]*){0,99}"|[\s\d:,.+Eaeflnrstu-]+){0,99}/y;
+const INSIDE_STRING = /(?:[^"\\\n]+|\\.){0,999}/y;
+
 /** Finds where the bracket at `start` closes, or where the text shows itself not to be JSON. */
 function scan(text: string, start: number): { end: number; closed: boolean } {
-  const mark = /[^\s\d:.+Eaeflnrstu-]/g;
-  // A bounded step through a string, so that the pattern's stack stays small.
-  const inString = /(?:[^"\\\n]+|\\.){0,1000}/y;
-  let depth = 0;
-  let items = 0;
-  for (mark.lastIndex = start; mark.test(text);) {
-    let at = mark.lastIndex;
-    const char = text[at - 1];
-    if (char === '"') {
-      while (text[at] !== '"') {
-        inString.lastIndex = at;
-        inString.test(text);
-        if (inString.lastIndex === at) return { end: at, closed: false };
-        at = inString.lastIndex;
-      }
-      mark.lastIndex = at + 1;
+  let at = start;
+  const pass = (pattern: RegExp): boolean => {
+    const from = pattern.lastIndex = at;
+    pattern.test(text);
+    at = pattern.lastIndex;
+    return at > from;
+  };
+  for (let depth = 0, containers = 0;;) {
+    const char = text[at];
+    if (char === "{" || char === "[") {
+      if (++containers > MAX_CONTAINERS) return { end: text.length, closed: false };
+      depth++;
+      at++;
     } else if (char === "}" || char === "]") {
+      at++;
       if (--depth === 0) return { end: at, closed: true };
-    } else {
-      if (char === "{" || char === "[") depth++;
-      else if (char !== ",") return { end: at, closed: false };
-      if (++items > MAX_ITEMS) break;
+    } else if (!pass(BETWEEN_BRACKETS)) {
+      if (char !== '"') return { end: at, closed: false };
+      // A string with too many escapes for one step, or one that never ends.
+      for (at++; pass(INSIDE_STRING););
+      if (text[at] !== '"') return { end: at, closed: false };
+      at++;
     }
   }
-  return { end: text.length, closed: false };
 }

@@ -63,8 +63,11 @@ function tally(counts: Map<string, number>): string {
 }
 
 const encoder = new TextEncoder();
-// Controls, line breaks, and invisible or directional marks, but not the joiners that words need.
-const UNSAFE = /(?:(?![\u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}\u2028\u2029])+/gu;
+// Controls, line breaks, half characters, and invisible or directional marks but for the joiners
+// that words need. Spelt out, as `\p{Cf}` takes longer to compile than the rest takes to run.
+const UNSAFE =
+  // deno-lint-ignore no-control-regex
+  /[\x00-\x1f\x7f-\x9f\u061c\u180e\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ud800-\udfff\ufeff\ufff9-\ufffb\u{e0000}-\u{e007f}]+/gu;
 
 /** Server text as part of one inert line, cut between characters to at most `bytes`. */
 function plain(text: string, bytes: number): string {

@@ -1,15 +1,21 @@
 /** The most that is read of a payload or a saved result. */
 export const MAX_BYTES = 64 * 1024 * 1024;
 const DEADLINE_MS = 5000;
+const CHUNK = 65536;
 
 /** Drains standard input until its end or the deadline, and returns its first `MAX_BYTES`. */
 export async function readStdin(): Promise<string> {
-  // The system maps pages as they are written, so a small payload costs a small buffer.
-  const buffer = new Uint8Array(MAX_BYTES + 65536);
+  // Grown on demand: a buffer of the full size would set off a garbage collection at every start.
+  let buffer = new Uint8Array(2 * CHUNK);
   let size = 0;
   const drain = async (): Promise<void> => {
     for (;;) {
-      const count = await Deno.stdin.read(buffer.subarray(size, size + 65536));
+      if (size + CHUNK > buffer.length) {
+        const larger = new Uint8Array(Math.min(4 * buffer.length, MAX_BYTES + CHUNK));
+        larger.set(buffer);
+        buffer = larger;
+      }
+      const count = await Deno.stdin.read(buffer.subarray(size, size + CHUNK));
       if (count === null) return;
       size = Math.min(size + count, MAX_BYTES);
     }
