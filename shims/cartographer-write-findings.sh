@@ -2,6 +2,8 @@
 # Written by cartographer-findings; `cartographer-findings sync` undoes any edit.
 # Hands a hook payload to the program. Exits 2 with the program's feedback, and 0 on all else.
 
+# A shell exits 2 on errors of its own, which a client would take for feedback.
+trap 'exit 0' EXIT
 exec 3>&1 4>&2 2>/dev/null
 # Bytes, not characters: in a UTF-8 locale some shells match patterns in quadratic time.
 export LC_ALL=C
@@ -41,10 +43,11 @@ unset DENO_LOG DENO_V8_FLAGS NODE_CHANNEL_FD NODE_OPTIONS
 # The current folder may be deleted by now.
 cd / || exit 0
 message=$({ printf %s "$payload" && cat; } | "$@" 2>&1 >&3)
-if [ $? -eq 2 ]; then
+case $? in
+2)
   printf '%s\n' "$message" >&4
+  trap - EXIT
   exit 2
-fi
-# Input past the limit is still unread if the program is missing.
-[ "${#payload}" -lt 800000 ] || cat >/dev/null
-exit 0
+  ;;
+126 | 127) cat >/dev/null ;; # no program to drain what is past the limit
+esac

@@ -28,7 +28,7 @@ Deno.test("a usage error exits 64 with a hint, and does nothing", () => {
       ["sync claude", /takes no argument/],
       ["status --dry-run", /unknown status option/],
       ["--json", /no command/],
-      ["--json hook", /hook/],
+      ["--channel hook", /first argument/],
     ]
   ) {
     const { code, stderr } = home.run(...line.split(" "));

@@ -224,7 +224,7 @@ Deno.test("a change between our read and our write is kept", async () => {
   };
   const planned = await survey({ machine, config: DEFAULTS, selected: CLIENTS });
   for (const id of IDS) home.write(home.hookFile(id), { description: "meanwhile" });
-  assert.deepEqual(carryOut(planned, machine).clients.flatMap(({ problems }) => problems), []);
+  assert.deepEqual(carryOut(planned).clients.flatMap(({ problems }) => problems), []);
   for (const client of SHARED_CLIENTS) {
     assert.equal(home.json(home.hookFile(client.id)).description, "meanwhile");
     assert.equal(listOf(home, client).length, 1);

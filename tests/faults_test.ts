@@ -119,14 +119,14 @@ Deno.test(
     const binary = `${home.root}/cartographer-findings`;
     fs.copyFileSync(BINARY, binary);
     fs.chmodSync(home.root, 0o755);
-    const sync = () =>
+    const sync = (command = "sync") =>
       home.exec([
         which("setpriv"),
         "--reuid=65534",
         "--regid=65534",
         "--clear-groups",
         binary,
-        "sync",
+        command,
       ]);
     const prepare =
       () => (furnish(home), exec(["chown", "-R", "65534:65534", home.dir]), home.files());
@@ -146,6 +146,8 @@ Deno.test(
         assert.deepEqual(home.files(), after);
       }
     }
+    fs.chmodSync(home.path(".claude"), 0);
+    assert.match(sync("uninstall").stdout, /claude +failed/);
     home.ok("uninstall");
     assert.equal(fs.statSync(home.hookFile("claude")).uid, 65534);
   },

@@ -120,6 +120,18 @@ Deno.test("the shim passes on stdin and arguments, and keeps only exit 2", () =>
   }
 });
 
+Deno.test("a shim that is cut short anywhere never passes for feedback", () => {
+  using home = new Home().with("claude");
+  home.ok("sync");
+  const text = home.read(SHIM);
+  for (let end = text.indexOf("exec 3"); end < text.lastIndexOf("esac"); end += 37) {
+    const { code, stderr } = home.exec(["/bin/sh", home.write("cut.sh", text.slice(0, end))], {
+      input: INPUT,
+    });
+    assert.deepEqual([code, stderr], [0, ""], `cut at ${end}`);
+  }
+});
+
 Deno.test("the shim works in a hostile environment", () => {
   using home = new Home().with("claude");
   home.ok("sync");

@@ -55,6 +55,8 @@ export function hookList(hook: CommandHook, keys: string[], wanted: Registration
   const root = JSON.stringify(hook.dropIn?.header ?? {}, null, 2);
   // The blank line after a root of our making tells it from a user's own `{}`, which has to stay.
   const ourRoot = (text: string): string => `${root}\n\n`.replaceAll("\n", lineEnding(text));
+  const isBare = (parsed: Node | undefined): boolean =>
+    !parsed?.children?.length || JSON.stringify(valueOf(parsed), null, 2) === root;
 
   /** Removes our handlers but the `keep`th, last first, so that the earlier ones stay in place. */
   const prune = (text: string, keep = -1): string => {
@@ -74,7 +76,7 @@ export function hookList(hook: CommandHook, keys: string[], wanted: Registration
     add({ text, linked }) {
       text ??= linked ? `${root}\n` : "";
       const parsed = checkAccepted(text, keys, hook.dialect);
-      if (hook.dropIn && parsed?.children?.length && !MENTIONS_SHIM.test(text) && !linked) {
+      if (hook.dropIn && !isBare(parsed) && !MENTIONS_SHIM.test(text)) {
         throw new Refusal(NOT_OURS);
       }
       if (!parsed) text += (/\/\/.*$/.test(text) ? lineEnding(text) : "") + ourRoot(text);
@@ -92,7 +94,9 @@ export function hookList(hook: CommandHook, keys: string[], wanted: Registration
 
     remove({ text, linked }) {
       const rest = prune(text);
-      if (rest === text || !rest.endsWith(ourRoot(rest))) return rest;
+      if (rest === text) return rest;
+      if (hook.dropIn && !linked && isBare(parseJson(rest))) return undefined;
+      if (!rest.endsWith(ourRoot(rest))) return rest;
       return rest.slice(0, -ourRoot(rest).length) || (linked ? "" : undefined);
     },
   };

@@ -78,6 +78,7 @@ export function parseArguments(args: string[]): Arguments {
     if (!command) {
       throw new UsageError(`no command given. ${didYouMean("", Object.keys(COMMANDS))}`);
     }
+    if (command === "hook") throw new UsageError("hook has to be the first argument.");
     const allowed = COMMANDS[command].options.map(([usage]) => usage.split(" ")[0]);
     for (const [name, given] of Object.entries(values)) {
       const option = oneOf(`${command} option`, `${name.length > 1 ? "--" : "-"}${name}`, allowed);

@@ -42,10 +42,6 @@ async function run(args: Arguments): Promise<{ text: string; ok?: boolean }> {
     : await loadConfig(machine);
   const mode = command === "status" ? "tried" : dryRun ? "planned" : "done";
   const planned = await survey({ machine, config, selected, allVersions: mode === "tried" });
-  const result = await report(
-    mode === "done" ? carryOut(planned, machine) : planned,
-    machine,
-    mode,
-  );
+  const result = await report(mode === "done" ? carryOut(planned) : planned, mode);
   return { text: json ? toJson(result) : renderReport(result, args, machine.home), ok: result.ok };
 }

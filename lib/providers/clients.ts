@@ -265,7 +265,10 @@ export const CLIENTS: Client[] = [
     probed: "1.11.0",
     range: ">=1.11.0 <2",
     hook: { kind: "plugin", file: `extensions/${NAME}.js`, source: "pi" },
-    instructions: { loads: ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"], create: "AGENTS.md" },
+    instructions: {
+      loads: ["AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"],
+      create: "AGENTS.md",
+    },
     alsoLoads: ["extensions", "./.pi/extensions"],
     limits: [],
   },

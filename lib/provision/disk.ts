@@ -14,6 +14,8 @@ export interface Snapshot extends Existing {
   executable: boolean;
   /** Why it cannot be read, if so. */
   unreadable?: string;
+  /** Whether that is for want of permission, so that something of ours may be in it. */
+  denied?: boolean;
 }
 
 /** Thrown when a file is no longer what a change was planned on. */
@@ -35,7 +37,8 @@ export function readFile(path: string): Snapshot {
     return { ...file, text: exact ?? decode(false), utf8: exact !== undefined, executable };
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) return file;
-    return { ...file, unreadable: `cannot be read: ${cause(error)}` };
+    const denied = error instanceof Deno.errors.PermissionDenied;
+    return { ...file, unreadable: `cannot be read: ${cause(error)}`, denied };
   }
 }
 

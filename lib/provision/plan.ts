@@ -18,8 +18,11 @@ export interface Problem {
 /** The files of one client, or the shim's, and whether they should hold our part. */
 export interface Wish {
   targets: Target[];
-  /** "keep" is for a client that the command was not asked to touch. */
-  goal: "add" | "remove" | "keep";
+  /**
+   * "purge" also reports a file that it may not read, where "remove" passes over it so that opting
+   * a client out always works. "keep" is for a client that the command was not asked to touch.
+   */
+  goal: "add" | "remove" | "purge" | "keep";
 }
 
 export interface Steps {
@@ -46,7 +49,6 @@ export function plan(wishes: Wish[], shim: Target): { clients: Steps[]; shim: St
     const { file, artifact } = target;
     const before = drafts.has(file.real) ? drafts.get(file.real) : file.text;
     const existing = { text: before, linked: file.linked || linked.has(file.real) };
-    if (add && file.unreadable) throw new Refusal(file.unreadable);
     if (add && !file.utf8 && !artifact.executable) throw new Refusal(NOT_UTF8);
     const isNeeded = needed.some((other) =>
       other.file.real === file.real && other.artifact === artifact
@@ -64,7 +66,9 @@ export function plan(wishes: Wish[], shim: Target): { clients: Steps[]; shim: St
     const steps: Steps = { changes: [], problems: [] };
     for (const target of goal === "keep" ? [] : targets) {
       const add = goal === "add" && target.chosen;
+      const { unreadable, denied } = target.file;
       try {
+        if (unreadable && (add || denied && goal === "purge")) throw new Refusal(unreadable);
         steps.changes.push(...edit(target, add));
       } catch (error) {
         steps.problems.push(refused(target, error, add));

@@ -24,6 +24,7 @@ export interface Request {
 
 /** The selected clients and the shim: their files, and the steps planned or taken. */
 export interface Survey {
+  request: Request;
   setup: Setup;
   clients: (Choice & Steps & { targets: Target[] })[];
   shim: Steps & { target: Target };
@@ -41,14 +42,15 @@ export async function survey(request: Request): Promise<Survey> {
     program: ownCommand(machine),
     extraTools: config.extraTools,
   };
-  return readAndPlan(found.map((each) => choose(each, config, machine)), setup, machine);
+  return readAndPlan(found.map((each) => choose(each, config, machine)), setup, request);
 }
 
-function readAndPlan(choices: Choice[], setup: Setup, machine: Machine): Survey {
+function readAndPlan(choices: Choice[], setup: Setup, request: Request): Survey {
+  const unwanted = request.config.enabled ? "remove" : "purge";
   const wishes = CLIENTS.map((client): Wish => {
     const verdict = choices.find((choice) => choice.client === client)?.verdict;
-    const goal = verdict === undefined ? "keep" : verdict === "wanted" ? "add" : "remove";
-    return { targets: readTargets(client, setup, machine), goal };
+    const goal = verdict === undefined ? "keep" : verdict === "wanted" ? "add" : unwanted;
+    return { targets: readTargets(client, setup, request.machine), goal };
   });
   const path = setup.shim;
   const target: Target = {
@@ -63,37 +65,39 @@ function readAndPlan(choices: Choice[], setup: Setup, machine: Machine): Survey 
     const at = CLIENTS.indexOf(choice.client);
     return { ...choice, ...steps.clients[at], targets: wishes[at].targets };
   });
-  return { setup, clients, shim: { ...steps.shim, target } };
+  return { request, setup, clients, shim: { ...steps.shim, target } };
 }
 
 /**
  * Carries out a survey's plan, planning again when a file changed in between. Returns the files as
  * they then are, with the changes that were made and the problems that remain.
  */
-export function carryOut(first: Survey, machine: Machine): Survey {
-  const files = [first.shim.target, ...first.clients.flatMap(({ targets }) => targets)];
-  new Set(files.map(({ file }) => dirname(file.real))).forEach(sweep);
-
-  const parts = (each: Survey): Steps[] => [each.shim, ...each.clients];
-  const done = parts(first).map((): Steps => ({ changes: [], problems: [] }));
-  let now = first;
-  for (let round = 0, again = true; again && round < MAX_ROUNDS; round++) {
-    again = false;
-    for (const [at, steps] of parts(now).entries()) {
-      // The shim comes first, and without it no entry is written that would call it.
-      const noShim = at > 0 && done[0].problems.length > 0 &&
-        now.clients[at - 1].verdict === "wanted";
-      const result = apply(noShim ? { changes: [], problems: steps.problems } : steps);
-      done[at] = { changes: [...done[at].changes, ...result.changes], problems: result.problems };
-      again ||= result.stale;
-    }
-    if (parts(now).some(({ changes }) => changes.length > 0)) {
-      now = readAndPlan(first.clients, first.setup, machine);
-    }
+export function carryOut(planned: Survey, round = 1): Survey {
+  const { request, setup, clients, shim } = planned;
+  if (round === 1) {
+    const targets = [shim.target, ...clients.flatMap(({ targets }) => targets)];
+    new Set(targets.map(({ file }) => dirname(file.real))).forEach(sweep);
   }
+  if ([shim, ...clients].every(({ changes }) => changes.length === 0)) return planned;
+
+  // The shim comes first, and without it no entry is written that would call it.
+  const shimDone = apply(shim);
+  const clientsDone = clients.map((client) =>
+    apply(
+      shimDone.problems.length > 0 && client.verdict === "wanted"
+        ? { ...client, changes: [] }
+        : client,
+    )
+  );
+
+  const again = round < MAX_ROUNDS && [shimDone, ...clientsDone].some(({ stale }) => stale);
+  const fresh = readAndPlan(clients, setup, request);
+  const last = again ? carryOut(fresh, round + 1) : fresh;
+  const merge = <T extends Steps>(now: T, { changes, problems }: Steps): T =>
+    again ? { ...now, changes: [...changes, ...now.changes] } : { ...now, changes, problems };
   return {
-    ...now,
-    shim: { ...now.shim, ...done[0] },
-    clients: now.clients.map((client, at) => ({ ...client, ...done[at + 1] })),
+    ...last,
+    shim: merge(last.shim, shimDone),
+    clients: last.clients.map((client, at) => merge(client, clientsDone[at])),
   };
 }

@@ -1,7 +1,6 @@
 import { diffLines } from "diff";
 import { PROGRAM } from "../artifacts/artifact.ts";
 import type { Choice } from "./choose.ts";
-import type { Machine } from "./machine.ts";
 import { type Change, ourParts, type Problem } from "./plan.ts";
 import type { Survey } from "./provision.ts";
 import { selfTester } from "./self_test.ts";
@@ -41,8 +40,7 @@ export interface FileChange {
 
 /** Describes a survey: its changes `done`, only `planned`, or with each hook `tried` as well. */
 export async function report(
-  { clients, shim, setup }: Survey,
-  machine: Machine,
+  { clients, shim, setup, request: { machine } }: Survey,
   mode: "done" | "planned" | "tried",
 ): Promise<Report> {
   const selfTest = selfTester(setup);

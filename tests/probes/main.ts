@@ -64,10 +64,18 @@ async function probeScenarios(job: ClientJob): Promise<Faults> {
 }
 
 async function probeTraps(job: ClientJob, client: Client): Promise<Faults> {
-  const [{ id }] = SCENARIOS;
   const faults: Faults = {};
-  for (const [trap, { before }] of Object.entries(trapsOf(client))) {
+  for (const [trap, { before, moved }] of Object.entries(trapsOf(client))) {
+    const { id } = SCENARIOS.find((scenario) => scenario.moved === moved)!;
     const seen = await session({ ...job, scenarios: [id], hooked: true, trap }, trap);
+    if (seen.user) {
+      // What the client does not load even without us, we have not hidden.
+      const control = await session(
+        { ...job, scenarios: [id], hooked: false, trap },
+        `${trap} control`,
+      );
+      if (control.user && control[id] === NO_FEEDBACK) seen.user = null;
+    }
     // A client that starts at all must keep the write and its result, whatever the trap.
     const harmed = seen[id] && seen[id] !== NO_FEEDBACK && seen[id] !== "the tool ran 0 times";
     const mispredicted = Boolean(seen.status) !== Boolean(seen[id]);

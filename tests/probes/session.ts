@@ -87,8 +87,8 @@ async function runSession(job: Job): Promise<Record<string, string | null>> {
   Object.assign(env, start.env);
 
   const faults: Record<string, string | null> = {};
+  trap.before?.(place);
   if (job.hooked) {
-    trap.before?.(place);
     const config =
       `write_findings_clients: {${job.id}: true}\nwrite_findings_tools: [${EXTRA_TOOL}]\n`;
     Deno.writeTextFileSync(join(home, ".cartographer.yaml"), config);

@@ -8,8 +8,10 @@ import { attempt } from "../../lib/provision/machine.ts";
 type Locate = (place: Place) => string;
 
 export interface Trap {
-  /** Run before `sync`. The model then has to get `USERS_TEXT` as well as all of ours. */
+  /** Run before `sync`. The model then has to get all of ours, and `USERS_TEXT` as it would without. */
   before?(locate: Locate): void;
+  /** Whether the config folder is moved by its variable. */
+  moved?: boolean;
   /** Run after `sync`. */
   after?(locate: Locate): void;
 }
@@ -67,6 +69,12 @@ const BY_HAND: Record<string, Record<string, Trap>> = {
       after: (locate) =>
         set(locate("hooks.json"), ["hooks", "Stop"], [{ hooks: [{ type: "prompt" }] }]),
     },
+  },
+  kilo: {
+    "user's AGENTS.md, folder moved": { ...usersFile("~/.config/kilo/AGENTS.md"), moved: true },
+  },
+  "opencode-1": {
+    "user's AGENTS.md, folder moved": { ...usersFile("~/.config/opencode/AGENTS.md"), moved: true },
   },
   droid: {
     "user's hook in settings.json": usersHook("settings.json", ["hooks", "PostToolUse"]),
