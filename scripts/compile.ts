@@ -6,6 +6,7 @@ import { condaPackage, ROOT, run, runScript } from "./support.ts";
 
 /** The newest Deno whose own executable can serve as the runtime of a compiled program. */
 const FALLBACK = "1.41.0";
+const CLI = "./lib/cli/run.ts";
 // No network. `--allow-run` is bare because a list of programs is searched for at every start.
 const FLAGS = ["--no-config", "--no-lock", "--no-check", "--no-prompt"]
   .concat("--allow-read", "--allow-write", "--allow-env", "--allow-run");
@@ -20,17 +21,7 @@ export function binaryPath(target?: string): string {
 export async function compile(entry: string, output: string, target?: string): Promise<string> {
   const folder = await Deno.makeTempDir();
   try {
-    const config = ["--config", join(ROOT, "deno.json")];
-    await run([
-      Deno.execPath(),
-      "bundle",
-      ...config,
-      "--code-splitting",
-      "--minify",
-      "--outdir",
-      folder,
-      entry,
-    ]);
+    await bundle(entry, folder);
     const rest = [...FLAGS, "--output", resolve(output), join(folder, "main.js")];
     try {
       // The code cache would be kept under a guessable name in the shared temp folder.
@@ -53,6 +44,17 @@ export async function compile(entry: string, output: string, target?: string): P
   } finally {
     await Deno.remove(folder, { recursive: true });
   }
+}
+
+/**
+ * The entry and the CLI are bundled apart, so that the hook is one module: bundled together, what
+ * they share would be further modules, each of which adds to every start.
+ */
+async function bundle(entry: string, folder: string): Promise<void> {
+  const command = [Deno.execPath(), "bundle", "--minify"];
+  const main = await run([...command, `--external=${CLI}`, entry], { cwd: ROOT });
+  await Deno.writeTextFile(join(folder, "main.js"), main.replace(CLI, "./run.js"));
+  await run([...command, "--code-splitting", "--outdir", folder, CLI], { cwd: ROOT });
 }
 
 function fallbackDeno(): Promise<string> {

@@ -175,6 +175,7 @@ Deno.test("huge and deep payloads end under a 1.5 GB memory cap", needs("prlimit
     "empty objects": [0, () => payload(`{"findings":[${"{},".repeat(3_900_000 / 2)}{}]}`)],
     "too many items": [0, () => payload(`{"findings":[${"{},".repeat(20_000_000)}{}]}`)],
     "many values": [0, () => payload(`findings ${"[]".repeat(10_000_000)}`)],
+    "many joined texts": [0, () => payload(Array(4_000_000).fill("{}findings"))],
     "many broken values": [0, () => payload("findings{,}".repeat(5_000_000))],
     "many forged notices": [
       0,

@@ -36,23 +36,23 @@ export function findingsIn(
   response: unknown,
   follow: (text: string) => string | undefined,
 ): Finding[] {
-  const found = new Map<string, Finding>();
+  const found: Finding[] = [];
+  const isNew = newness();
   const budget = { misses: 10_000 };
-  let followed = false;
+  // A notice is one of the first texts, and only one is followed.
+  let follows = 10;
 
   const collect = (entries: unknown): void => {
     if (!Array.isArray(entries)) return;
-    for (const entry of entries) {
+    entries.forEach((entry) => {
       const finding = toFinding(entry);
-      if (!finding) continue;
-      const key = `${finding.check}\0${finding.path}\0${finding.message}`;
-      if (!found.has(key)) found.set(key, finding);
-    }
+      if (finding && isNew(finding)) found.push(finding);
+    });
   };
 
   const visitText = (whole: string, depth: number): void => {
-    const saved = followed ? undefined : follow(whole);
-    followed ||= saved !== undefined;
+    const saved = follows-- > 0 ? follow(whole) : undefined;
+    if (saved !== undefined) follows = 0;
     const text = saved ?? whole;
     if (!text.includes("findings") || text.startsWith("write_gate")) return;
     for (const { value, start } of jsonValues(text, budget)) {
@@ -68,16 +68,29 @@ export function findingsIn(
     } else if (Array.isArray(value)) {
       for (const item of value) visit(item, depth + 1);
     } else if (isRecord(value) && !isFailure(value)) {
-      const before = found.size;
+      const before = found.length;
       collect(value.findings);
       for (const key in value) if (CARRIERS.has(key)) visit(value[key], depth + 1);
       // A second copy of `returnDisplay`, which Gemini wraps in tags and Qwen cuts short.
-      if (found.size === before) visit(value.llmContent, depth + 1);
+      if (found.length === before) visit(value.llmContent, depth + 1);
     }
   };
 
   visit(response, 0);
-  return [...found.values()];
+  return found;
+}
+
+/** A test that is true the first time it sees a finding. Most are told apart by path alone. */
+function newness(): (finding: Finding) => boolean {
+  const firstOfPath = new Map<string, Finding>();
+  const later = new Set<string>();
+  return (finding) => {
+    const { path, check, message } = finding;
+    const first = firstOfPath.get(path);
+    if (!first) return Boolean(firstOfPath.set(path, finding));
+    if (first.check === check && first.message === message) return false;
+    return later.size < later.add(`${path}\0${check}\0${message}`).size;
+  };
 }
 
 function toFinding(entry: unknown): Finding | undefined {

@@ -14,25 +14,33 @@ export function* jsonValues(
   budget: { misses: number },
 ): Generator<{ value: unknown; start: number }> {
   const opener = /[[{]/g;
-  if (text.length <= MAX_CONTAINERS && /^[[{]/.test(text)) {
-    const value = parse(text);
-    if (value) return yield { value, start: 0 };
-  }
-  while (budget.misses > 0 && opener.test(text)) {
+  for (let first = true; budget.misses > 0 && opener.test(text); first = false) {
     const start = opener.lastIndex - 1;
-    const { end, closed } = scan(text, start);
-    const value = closed && parse(text.slice(start, end));
+    // The bulk is nearly always the first value, and the engine finds its end faster than `scan`.
+    const isQuick = first && text.length <= MAX_CONTAINERS;
+    const { value, end } = isQuick && parse(text, start, text.length) || scan(text, start);
+    if (!value || isQuick && end < text.length) budget.misses--;
     if (value) yield { value, start };
-    else budget.misses--;
     opener.lastIndex = end;
   }
 }
 
-function parse(text: string): unknown {
+/** A stretch of text up to `end`, and its value if it is JSON. */
+interface Span {
+  value?: unknown;
+  end: number;
+}
+
+/** The JSON value at `start`, which may end before `end`. */
+function parse(text: string, start: number, end: number): Span | undefined {
   try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
+    return { value: JSON.parse(text.slice(start, end)), end };
+  } catch (error) {
+    const length = /^Unexpected .* after JSON at position (\d+)/.exec((error as Error).message)
+      ?.[1];
+    return length && start + Number(length) < end
+      ? parse(text, start, start + Number(length))
+      : undefined;
   }
 }
 
@@ -40,8 +48,8 @@ function parse(text: string): unknown {
 const BETWEEN_BRACKETS = /(?:"[^"\\\n]*(?:\\.[^"\\\n]*){0,99}"|[\s\d:,.+Eaeflnrstu-]+){0,99}/y;
 const INSIDE_STRING = /(?:[^"\\\n]+|\\.){0,999}/y;
 
-/** Finds where the bracket at `start` closes, or where the text shows itself not to be JSON. */
-function scan(text: string, start: number): { end: number; closed: boolean } {
+/** Reads up to where the bracket at `start` closes, or where the text shows itself not to be JSON. */
+function scan(text: string, start: number): Span {
   let at = start;
   const pass = (pattern: RegExp): boolean => {
     const from = pattern.lastIndex = at;
@@ -52,17 +60,17 @@ function scan(text: string, start: number): { end: number; closed: boolean } {
   for (let depth = 0, containers = 0;;) {
     const char = text[at];
     if (char === "{" || char === "[") {
-      if (++containers > MAX_CONTAINERS) return { end: text.length, closed: false };
+      if (++containers > MAX_CONTAINERS) return { end: text.length };
       depth++;
       at++;
     } else if (char === "}" || char === "]") {
       at++;
-      if (--depth === 0) return { end: at, closed: true };
+      if (--depth === 0) return parse(text, start, at) ?? { end: at };
     } else if (!pass(BETWEEN_BRACKETS)) {
-      if (char !== '"') return { end: at, closed: false };
+      if (char !== '"') return { end: at };
       // A string with too many escapes for one step, or one that never ends.
       for (at++; pass(INSIDE_STRING););
-      if (text[at] !== '"') return { end: at, closed: false };
+      if (text[at] !== '"') return { end: at };
       at++;
     }
   }

@@ -12,14 +12,15 @@ const SEVERITIES = ["critical", "error", "high", "warning", "medium", "low", "in
 export function composeMessage(tool: string, findings: Finding[], cartographer: boolean): string {
   const ranked = bySeverity(findings);
   const counts = new Map<string, number>();
-  const shown = new Set<Finding>();
+  const picked = new Set<number>();
   // Each check gets one line before any gets two.
-  for (const finding of ranked) {
-    const count = counts.get(finding.check) ?? 0;
-    counts.set(finding.check, count + 1);
-    if (count === 0 && shown.size < MAX_LINES) shown.add(finding);
-  }
-  for (let at = 0; at < ranked.length && shown.size < MAX_LINES; at++) shown.add(ranked[at]);
+  ranked.forEach(({ check }, at) => {
+    const count = counts.get(check) ?? 0;
+    counts.set(check, count + 1);
+    if (count === 0 && picked.size < MAX_LINES) picked.add(at);
+  });
+  for (let at = 0; at < ranked.length && picked.size < MAX_LINES; at++) picked.add(at);
+  const shown = [...picked].sort((a, b) => a - b).map((at) => ranked[at]);
   for (const { check } of shown) counts.set(check, counts.get(check)! - 1);
 
   const total = findings.length;
@@ -27,19 +28,24 @@ export function composeMessage(tool: string, findings: Finding[], cartographer: 
   return [
     `${plain(tool, NAME_BYTES)}: ${total} lint finding${total === 1 ? "" : "s"}. ` +
     "The write succeeded: do not repeat it as it was.",
-    ...ranked.filter((finding) => shown.has(finding))
-      .map((finding) => line(finding, Math.floor(LINES_BYTES / shown.size))),
-    ...total > shown.size ? [`${total - shown.size} more: ${tally(counts)}`] : [],
+    ...shown.map((finding) => line(finding, Math.floor(LINES_BYTES / shown.length))),
+    ...total > shown.length ? [`${total - shown.length} more: ${tally(counts)}`] : [],
     `Fix them${canIgnore ? ", or list an intended one's check in the page's lint_ignore" : ""}. ` +
     "A write is done when its response has no findings.",
   ].join("\n");
 }
 
+/** Most severe first, and otherwise as they came. An unknown severity ranks last. */
 function bySeverity(findings: Finding[]): Finding[] {
   const groups: Finding[][] = [...SEVERITIES.map(() => []), []];
-  for (const finding of findings) {
-    groups.at(SEVERITIES.indexOf(finding.severity.toLowerCase()))!.push(finding);
-  }
+  const known = new Map<string, Finding[]>();
+  findings.forEach((finding) => {
+    const { severity } = finding;
+    if (!known.has(severity)) {
+      known.set(severity, groups.at(SEVERITIES.indexOf(severity.toLowerCase()))!);
+    }
+    known.get(severity)!.push(finding);
+  });
   return ([] as Finding[]).concat(...groups);
 }
 

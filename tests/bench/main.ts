@@ -2,16 +2,17 @@
 import { spawnSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import { table } from "../../lib/cli/text.ts";
-import { compile, compileProgram } from "../../scripts/compile.ts";
-import { COMMAND_CLIENTS, commandOf, Home, SHIM, which } from "../support.ts";
+import { compile } from "../../scripts/compile.ts";
+import { COMMAND_CLIENTS, commandOf, Home, ROOT, SHIM, which } from "../support.ts";
 import { CLEAN, large, THREE } from "./payloads.ts";
 
 const JQ = `[.tool_response[].text | fromjson? | .findings[]?] | select(length > 0)
   | "\\(length) findings", (.[:10][] | "\\(.check) \\(.path): \\(.message)")`;
 
 using home = new Home().with();
-const binary = await compileProgram();
-const emptyProgram = home.path("empty");
+// Both in one folder: where a binary lies moves its start by more than the hook's own work.
+const [binary, emptyProgram] = ["cartographer-findings", "empty"].map(home.path);
+await compile(`${ROOT}/main.ts`, binary);
 const runtime = await compile(home.write("main.ts", "export {};"), emptyProgram);
 const emptyScript = home.script("empty.sh", "");
 const jqShim = home.script(
