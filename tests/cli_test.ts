@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { Home, lacks, PROGRAM, ROOT, SHIM, which } from "./support.ts";
 
 Deno.test("help, version and the list of clients", () => {
@@ -52,7 +53,9 @@ Deno.test("colour is for terminals without NO_COLOR", {
   assert.match(home.ok("sync"), /shim +installed +~\/\.local/);
 });
 
-Deno.test("deno install -g from a clone does the whole job", { ignore: lacks("git") }, () => {
+Deno.test("deno install -g from a clone does the whole job", {
+  ignore: lacks("git") || !existsSync(`${ROOT}/.git`),
+}, () => {
   using home = new Home().with("claude");
   const env = { ...home.env, PATH: `${home.bin}:/usr/bin:/bin` };
   home.link(`${home.bin}/deno`, Deno.execPath());

@@ -119,7 +119,10 @@ export const mangled = fc.oneof(
 /** A settings file with any layout, and with comments if the client takes them. */
 export function settings({ keys, dialect }) {
   const spaces = ["", "", " ", "\n", "\n  ", "\r\n\t", " \n\n"];
-  const gap = from(...spaces, ...dialect.comments ? [" // c,]\n", "/* } */", "\r\n//\r\n  "] : []);
+  const gap = from(
+    ...spaces,
+    ...dialect.comments ? [" // c,]\n", "/* } */", "\r\n// d\r\n  "] : [],
+  );
   const spaced = (text) => fc.tuple(gap, text, gap).map((parts) => parts.join(""));
   const joined = (open, close, items) =>
     fc.tuple(items, gap).map(([list, empty]) => open + (list.join(",") || empty) + close);

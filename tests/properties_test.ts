@@ -7,6 +7,7 @@ import { instructionsBlock } from "../lib/artifacts/instructions.ts";
 import { pluginFile } from "../lib/artifacts/plugin.ts";
 import { registration, shimFile } from "../lib/artifacts/shim.ts";
 import { CHANNELS } from "../lib/hook/channels.ts";
+import { jsonValues } from "../lib/hook/json_values.ts";
 import { answer } from "../lib/hook/run.ts";
 import { toolMatcher, toolPattern } from "../lib/hook/tools.ts";
 import { mangled, pathPart, settings, trickyText, wrapped } from "./generators.ts";
@@ -23,7 +24,7 @@ import {
 } from "./support.ts";
 
 const SETUP = { windows: false, shim: `/home/${SHIM}`, program: ["/bin/x"], extraTools: [] };
-const comments = (text) => text.match(/\/\/ c,\]|\/\* \} \*\/|\n\/\/\r/g)?.length;
+const comments = (text) => text.match(/\/\/ c,\]|\/\* \} \*\/|\/\/ d/g)?.length;
 
 function isSubsequence(part, whole) {
   let at = 0;
@@ -88,6 +89,22 @@ Deno.test("findings in any supported shape come back out", async () => {
       assert.equal(shown.length, Math.min(list.length, 10));
     }),
     runs(1000),
+  );
+});
+
+Deno.test("JSON values in any text are found as JSON.parse reads them", async () => {
+  const long = fc.tuple(trickyText, fc.nat(600)).map(([text, times]) => text.repeat(times));
+  const value = fc.array(fc.oneof(fc.jsonValue(), long), { maxLength: 4 });
+  const prose = fc.constantFrom("", "\n", " said [so] ", '\n["cut\n');
+  await fc.assert(
+    fc.property(fc.array(fc.tuple(prose, value, fc.nat(2)), { maxLength: 4 }), (parts) => {
+      const texts = parts.map(([, value, indent]) => JSON.stringify(value, null, indent));
+      const found = jsonValues(texts.map((text, at) => parts[at][0] + text).join(""), {
+        misses: 99,
+      });
+      assert.deepEqual([...found].map(({ value }) => value), texts.map((text) => JSON.parse(text)));
+    }),
+    runs(200),
   );
 });
 
