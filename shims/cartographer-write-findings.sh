@@ -5,6 +5,8 @@
 # A shell exits 2 on errors of its own, which a client would take for feedback.
 trap 'exit 0' EXIT
 exec 3>&1 4>&2 2>/dev/null
+# Out of the project, which may be deleted by now, or have programs on a relative PATH.
+cd / || exit 0
 # Bytes, not characters: in a UTF-8 locale some shells match patterns in quadratic time.
 export LC_ALL=C
 PATH=${PATH:+$PATH:}/usr/bin:/bin
@@ -40,8 +42,6 @@ else
 fi
 # Meant for other programs, these make the runtime print or fail.
 unset DENO_LOG DENO_V8_FLAGS NODE_CHANNEL_FD NODE_OPTIONS
-# The current folder may be deleted by now.
-cd / || exit 0
 message=$({ printf %s "$payload" && cat; } | "$@" 2>&1 >&3)
 case $? in
 2)

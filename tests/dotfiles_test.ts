@@ -144,6 +144,8 @@ Deno.test("stale copies become one entry, in the place of the first", () => {
     assert.ok(ours.hooks[0].command.includes(home.path(SHIM)));
     assert.deepEqual(rest, [usersGroup()]);
   }
+  home.write(home.hookFile("claude"), withList(SHARED_CLIENTS[0], Array(5000).fill(stale)));
+  assert.match(home.run("sync").stdout, /over 100 copies/);
 });
 
 Deno.test("a client that rewrites its settings causes no change, and later hooks survive", () => {

@@ -15,6 +15,9 @@ import {
   valueOf,
 } from "./json_text.ts";
 
+/** Each removal reads the whole text again. */
+const MAX_COPIES = 100;
+
 /** One handler in a list of hooks. */
 export interface Handler {
   node: Node;
@@ -60,7 +63,11 @@ export function hookList(hook: CommandHook, keys: string[], wanted: Registration
 
   /** Removes our handlers but the `keep`th, last first, so that the earlier ones stay in place. */
   const prune = (text: string, keep = -1): string => {
-    for (let at = ourHandlers(text, keys).length - 1; at >= 0; at--) {
+    const copies = ourHandlers(text, keys).length;
+    if (copies > MAX_COPIES) {
+      throw new Refusal(`has over ${MAX_COPIES} copies of our entry; delete them`);
+    }
+    for (let at = copies - 1; at >= 0; at--) {
       if (at !== keep) text = removeHandler(text, ourHandlers(text, keys)[at], Boolean(hook.trust));
     }
     return text;

@@ -14,39 +14,45 @@ export function renderReport(report: Report, args: Arguments, home: string): str
   const clients = report.clients.filter((client) => args.named || isWorthShowing(client, args));
   const parts = [...clients, { id: "shim", reason: null, warnings: [], ...report.shim }];
 
-  const files = (changes: FileChange[]): string =>
-    changes.map(({ path }) => short(path)).join(", ");
+  const rows = (id: string, cell: Cell, changes: FileChange[]): Cell[][] => {
+    const [first = "", ...more] = changes.map(({ path }) => short(path));
+    return [[id, cell, first], ...more.map((path) => ["", "", path])];
+  };
   const overview = args.command === "status"
     ? table(["CLIENT", "VERSION", "INSTALLED", "CURRENT", "FIRES"], clients.map(statusRow))
     : table(["CLIENT", "RESULT", "FILES"], [
-      ...clients.map((client) => [client.id, result(client, args), files(client.changes)]),
-      ...report.shim.changes.map((change) => ["shim", outcome([change], args), files([change])]),
+      ...clients.flatMap((client) => rows(client.id, result(client, args), client.changes)),
+      ...report.shim.changes.flatMap((change) => rows("shim", outcome([change], args), [change])),
     ]);
 
-  const diffs = parts.flatMap(({ changes }) => args.dryRun ? changes : []).map((
-    { path, action, diff },
-  ) =>
-    [
-      paint(`${action} ${short(path)}`, "bold"),
-      ...diff.map((line) =>
-        paint(line, line[0] === "+" ? "green" : line[0] === "-" ? "red" : "dim")
-      ),
-    ].join("\n")
-  );
+  const diffs = args.dryRun ? parts.flatMap(({ changes }) => changes) : [];
 
   const remarks = parts.flatMap(({ id, reason, problems, warnings }) => {
     const remark = (colour: Colour) => ({ message, fix }: Problem): string =>
       `${paint(`${id}:`, colour)} ${short(message)}\n${indent(short(fix))}`;
     return [
-      ...reason && args.command !== "uninstall" ? [`${paint(`${id}:`, "dim")} ${reason}`] : [],
+      ...reason && args.command !== "uninstall"
+        ? [`${paint(`${id}:`, "dim")} ${reason.replace("\n", "\n  ")}`]
+        : [],
       ...problems.map(remark("red")),
       ...warnings.map(remark("yellow")),
     ];
   });
 
   const hasRows = clients.length + report.shim.changes.length > 0;
-  return [hasRows && overview, ...diffs, remarks.join("\n"), nextStep(report, args)]
+  return [
+    hasRows && overview,
+    ...diffs.map((change) => renderDiff(change, short(change.path))),
+    remarks.join("\n"),
+    nextStep(report, args),
+  ]
     .filter(Boolean).join("\n\n");
+}
+
+function renderDiff({ action, diff }: FileChange, path: string): string {
+  const colours: Record<string, Colour> = { "+": "green", "-": "red", " ": "dim" };
+  const lines = diff.map((line) => paint(line, colours[line[0]]));
+  return [paint(`${action} ${path}`, "bold"), ...lines].join("\n");
 }
 
 function isWorthShowing(client: ClientReport, { command }: Arguments): boolean {
@@ -84,7 +90,7 @@ function outcome(changes: FileChange[], { dryRun }: Arguments): Cell {
 }
 
 function nextStep({ ok, clients, shim }: Report, { command, dryRun, named }: Arguments): string {
-  const names = (list: ClientReport[]): string => list.map(({ name }) => name).join(", ");
+  const names = (list: ClientReport[]): string => list.map(({ name }) => name).join(" and ");
   const changed = clients.filter(({ changes }) => changes.length > 0);
   const isIdle = changed.length + shim.changes.length === 0;
 
@@ -108,7 +114,7 @@ function nextStep({ ok, clients, shim }: Report, { command, dryRun, named }: Arg
   const steps = [
     ...waiting.length > 0 ? [`take the step above for ${names(waiting)}`] : [],
     ...changed.length > 0
-      ? [`restart ${changed.length > 3 ? "any open client" : names(changed)}`]
+      ? [`restart ${changed.length > 2 ? "any open client" : names(changed)}`]
       : [],
   ];
   if (steps.length === 0) return isIdle ? "Nothing to change." : "Done.";

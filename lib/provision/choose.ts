@@ -32,11 +32,11 @@ export function choose(found: Detection, config: Config, machine: Machine): Choi
   }
   if (asked) return verdict("wanted");
   if (client.offByDefault) {
-    return verdict("off", `off by default, as ${client.offByDefault}; to turn it on, ${turnOn}`);
+    return verdict("off", `off by default, as ${client.offByDefault}\nTo turn it on, ${turnOn}.`);
   }
   if (goHookRuns(client, machine)) {
     const reason = "Cartographer's own Go client already has a hook here";
-    return verdict("stands aside", `${reason}; to install ours too, ${turnOn}`);
+    return verdict("stands aside", `${reason}\nTo install ours too, ${turnOn}.`);
   }
   return verdict("wanted");
 }
