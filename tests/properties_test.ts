@@ -13,8 +13,10 @@ import { toolMatcher, toolPattern } from "../lib/hook/tools.ts";
 import { mangled, pathPart, settings, trickyText, wrapped } from "./generators.ts";
 import {
   finding,
+  fixture,
   Home,
   lacks,
+  payload,
   PROGRAM,
   runs,
   SHARED_CLIENTS,
@@ -158,6 +160,14 @@ Deno.test("any bytes get the same valid answer from the program and from the shi
   );
 });
 
+/** Notices of saved files, and a list of findings with white space at each place in its key. */
+const MUST_REACH = [fixture("claude/large-300k"), fixture("copilot/big60")].concat(
+  [" ", "  ", "\n", " \n", "\t"]
+    .flatMap((gap) => [`${gap}:[`, `:${gap}[`, `:[${gap}`, `: [${gap}`])
+    .map((middle) => `{"findings"${middle}"x"]}`)
+    .flatMap((result) => [payload(result), payload("@").replace('"@"', result)]),
+);
+
 for (const [shell, ...args] of [["dash"], ["bash"], ["busybox", "sh"]]) {
   Deno.test(
     `${shell}: whatever the hook would answer reaches it whole`,
@@ -167,6 +177,12 @@ for (const [shell, ...args] of [["dash"], ["bash"], ["busybox", "sh"]]) {
       const program = [home.script("echo", "cat")];
       const shim = home.write("shim.sh", shimFile({ ...SETUP, program }).add({}));
       const env = { ...home.env, LC_ALL: "C.UTF-8" };
+      for (const input of MUST_REACH) {
+        assert.equal(
+          home.exec([which(shell), ...args, shim], { input, env }).stdout,
+          input.trimEnd(),
+        );
+      }
       const reply = (input) =>
         answer(["write-findings"], input.toWellFormed().replaceAll("\0", ""));
       await fc.assert(
