@@ -21,9 +21,10 @@ export const runs = (count) => ({
 /** Runs a command to its end. With `env`, it gets those variables and no others. */
 export function exec(command, { env, ...options } = {}) {
   // Deno's `spawnSync` adds its `env` to ours, which could point a test at real config folders.
+  // It also loses the result of a command that leaves before its input is written; `cat` stays.
   const variables = Object.entries(env ?? {}).map((pair) => pair.join("="));
   const clearing = env
-    ? ["/usr/bin/env", "-i", ...variables, "/bin/sh", "-c", 'exec "$@"', "sh"]
+    ? ["/usr/bin/env", "-i", ...variables, "/bin/sh", "-c", '/bin/cat | "$@"', "sh"]
     : [];
   const [program, ...args] = [...clearing, ...command];
   const { status, signal, stdout, stderr, error } = spawnSync(program, args, {
