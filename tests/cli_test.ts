@@ -58,6 +58,7 @@ Deno.test("deno install -g from a clone does the whole job", {
 }, () => {
   using home = new Home().with("claude");
   const env = { ...home.env, PATH: `${home.bin}:/usr/bin:/bin` };
+  home.config("write_findings_tools: [scan]");
   home.link(`${home.bin}/deno`, Deno.execPath());
   assert.equal(home.exec([which("git"), "clone", `file://${ROOT}`, "clone"], { env }).code, 0);
   const documented = /deno install .*/.exec(Deno.readTextFileSync(`${ROOT}/docs/commands.md`))[0];
