@@ -12,7 +12,7 @@ const FLAGS = ["--no-config", "--no-lock", "--no-check", "--no-prompt"]
   .concat("--allow-read", "--allow-write", "--allow-env", "--allow-run");
 
 /** Where the binary for `target`, or for this machine, is written. */
-export function binaryPath(target?: string): string {
+function binaryPath(target?: string): string {
   const ending = (target ?? Deno.build.target).includes("windows") ? ".exe" : "";
   return join(ROOT, "dist", `${PROGRAM}${target ? `-${target}` : ""}${ending}`);
 }

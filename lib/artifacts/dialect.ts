@@ -4,25 +4,9 @@ import { items, member, type Node, nodeAt, parseJson } from "./json_text.ts";
 
 /** Refuses a file that the client would not load, or that has no place for a list at `keys`. */
 export function checkAccepted(text: string, keys: string[], dialect: Dialect): Node | undefined {
-  const refuse = (cause: string, line?: number): never => {
-    throw new Refusal(`has ${cause}, so the client ignores this file or stops on it`, line);
-  };
   const lineOf = (node: Node): number => lineAt(text, node.offset);
 
-  const root = parseJson(text);
-  if (text.startsWith("\uFEFF") && !dialect.byteOrderMark) refuse("a byte order mark", 1);
-  for (
-    const [comments, cause] of [[true, "a trailing comma"], [
-      dialect.comments,
-      "a comment",
-    ]] as const
-  ) {
-    try {
-      parseJson(text, { comments });
-    } catch (error) {
-      refuse(cause, (error as Refusal).line);
-    }
-  }
+  const root = parseAs(dialect, text);
   for (let depth = 0; depth <= keys.length; depth++) {
     const node = nodeAt(root, keys.slice(0, depth));
     const type = depth === keys.length ? "array" : "object";
@@ -46,4 +30,29 @@ export function checkAccepted(text: string, keys: string[], dialect: Dialect): N
     }
   }
   return root;
+}
+
+/** Parses as strictly as the client does. Only a failure is read again, to name its cause. */
+function parseAs({ comments, byteOrderMark }: Dialect, text: string): Node | undefined {
+  const hasBadMark = text.startsWith("\uFEFF") && !byteOrderMark;
+  const refuseIfFails = (cause: string, strictly: { comments: boolean }): Node | undefined => {
+    try {
+      return parseJson(text, strictly);
+    } catch (error) {
+      refuse(cause, (error as Refusal).line);
+    }
+  };
+  try {
+    if (!hasBadMark) return parseJson(text, { comments });
+  } catch {
+    // The cause is found below, from the most lenient reading to the client's.
+  }
+  parseJson(text);
+  if (hasBadMark) refuse("a byte order mark", 1);
+  refuseIfFails("a trailing comma", { comments: true });
+  return refuseIfFails("a comment", { comments });
+}
+
+function refuse(cause: string, line?: number): never {
+  throw new Refusal(`has ${cause}, so the client ignores this file or stops on it`, line);
 }

@@ -7,6 +7,7 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
+import { isRecord } from "../hook/json_values.ts";
 import { lineAt, lineEnding, Refusal } from "./artifact.ts";
 
 export { getNodeValue as valueOf, type Node } from "jsonc-parser";
@@ -49,7 +50,7 @@ export function canonicalJson(value: unknown): string {
   return JSON.stringify(
     value,
     (_, item) =>
-      item && typeof item === "object" && !Array.isArray(item)
+      isRecord(item)
         ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => a < b ? -1 : 1))
         : item,
   );

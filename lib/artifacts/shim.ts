@@ -6,7 +6,6 @@ import { toolMatcher } from "../hook/tools.ts";
 import type { CommandHook } from "../providers/client.ts";
 import type { Artifact } from "./artifact.ts";
 import type { Registration } from "./hook_list.ts";
-import { ownFile } from "./own_file.ts";
 import { fill, quoteBatch, quotePowerShell, quoteSh } from "./quote.ts";
 
 /** What goes into the shim, the matchers and the plugins. */
@@ -32,7 +31,7 @@ export function shimFile({ windows, shim, program, extraTools }: Setup): Artifac
     MAX_BYTES: String(MAX_BYTES),
   });
   return {
-    ...ownFile(content),
+    dropIn: true,
     executable: !windows,
     ours: (text) => text,
     add: () => content,

@@ -4,7 +4,7 @@ import { CLIENTS } from "../providers/clients.ts";
 import type { Problem } from "../provision/plan.ts";
 import type { ClientReport, FileChange, Report } from "../provision/report.ts";
 import type { Arguments } from "./arguments.ts";
-import { type Cell, type Colour, indent, paint, table } from "./text.ts";
+import { type Cell, type Colour, paint, table } from "./text.ts";
 
 /** A report for a person: a table, then diffs and remarks by client, then the next step. */
 export function renderReport(report: Report, args: Arguments, home: string): string {
@@ -29,7 +29,7 @@ export function renderReport(report: Report, args: Arguments, home: string): str
 
   const remarks = parts.flatMap(({ id, reason, problems, warnings }) => {
     const remark = (colour: Colour) => ({ message, fix }: Problem): string =>
-      `${paint(`${id}:`, colour)} ${short(message)}\n${indent(short(fix))}`;
+      `${paint(`${id}:`, colour)} ${short(message)}\n${short(fix).replace(/^/gm, "  ")}`;
     return [
       ...reason && args.command !== "uninstall"
         ? [`${paint(`${id}:`, "dim")} ${reason.replace("\n", "\n  ")}`]

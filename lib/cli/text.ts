@@ -21,7 +21,3 @@ export function table(heading: string[], rows: Cell[][]): string {
     ).join("  ").trimEnd()
   ).join("\n");
 }
-
-export function indent(text: string, by = "  "): string {
-  return text.replace(/^/gm, by);
-}

@@ -1,6 +1,6 @@
 import { NOT_UTF8, Refusal } from "../artifacts/artifact.ts";
 import { attempt } from "./machine.ts";
-import { holdsOurs, type Target } from "./targets.ts";
+import { hasHook, type Target } from "./targets.ts";
 
 /** One file's step from `before` to `after`. Undefined means no file. */
 export interface Change {
@@ -32,10 +32,8 @@ export interface Steps {
 
 /** The changes that bring each client's files, and the shim, to their goal. Pure. */
 export function plan(wishes: Wish[], shim: Target): { clients: Steps[]; shim: Steps } {
-  const hasHook = ({ targets }: Wish): boolean =>
-    targets.some((t) => t.role === "hook" && holdsOurs(t));
   const staying = wishes.filter((wish) =>
-    wish.goal === "add" || wish.goal === "keep" && hasHook(wish)
+    wish.goal === "add" || wish.goal === "keep" && hasHook(wish.targets)
   );
   // Clients can share a file, by declaration or by link. Then each edit builds on the last one,
   // and what one client still needs is not removed for another.

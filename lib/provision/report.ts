@@ -5,7 +5,7 @@ import { type Change, ourParts, type Problem } from "./plan.ts";
 import type { Survey } from "./provision.ts";
 import { selfTester } from "./self_test.ts";
 import { duplicates, silencers } from "./silencers.ts";
-import { holdsOurs } from "./targets.ts";
+import { hasHook, holdsOurs } from "./targets.ts";
 
 /** The outcome of a command, as `--json` prints it. */
 export interface Report {
@@ -53,7 +53,8 @@ export async function report(
     const wanted = verdict === "wanted";
     const silenced = wanted ? await silencers(client, hook, machine) : [];
     const obstacles = [...silenced, ...wanted ? duplicates(client, hook, machine) : []];
-    const failed = mode === "tried" && holdsOurs(hook) ? await selfTest(client, hook) : [];
+    const isTried = mode === "tried" && holdsOurs(hook);
+    const failed = isTried ? await selfTest(client, hook) : [];
     const unprobed = !wanted || !version || inRange ? [] : [{
       message: `version ${version} is outside the declared range ${client.range}`,
       fix: `It may work all the same; ${client.probed} is the version that was probed.`,
@@ -68,13 +69,13 @@ export async function report(
       version: version ?? null,
       verdict,
       reason: reason ?? null,
-      installed: targets.some((target) => target.role === "hook" && holdsOurs(target)),
+      installed: hasHook(targets),
       current: [each, ...wanted ? [shim] : []]
         .every((steps) =>
           steps.problems.length === 0 && (mode === "done" || steps.changes.length === 0)
         ),
       fires: mode === "tried"
-        ? holdsOurs(hook) && hookIsSound && silenced.length + failed.length === 0
+        ? isTried && hookIsSound && silenced.length + failed.length === 0
         : null,
       changes: changes.map(describe),
       problems: [...problems, ...pending(changes), ...failed, ...mode === "tried" ? obstacles : []],

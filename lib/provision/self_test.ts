@@ -7,8 +7,7 @@ import type { Client } from "../providers/client.ts";
 import { attempt } from "./machine.ts";
 import type { Problem } from "./plan.ts";
 import { type Outcome, runBounded } from "./process.ts";
-import { registered } from "./silencers.ts";
-import type { Target } from "./targets.ts";
+import { registered, type Target } from "./targets.ts";
 
 const [TOOL] = WRITE_TOOLS;
 const NAME = `mcp__cartographer__${TOOL}`;

@@ -1,20 +1,15 @@
 // What keeps an installed hook from firing, or makes it fire twice, by the look of the files alone.
-import { dirname, join, relative } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { MENTIONS_SHIM, PROGRAM } from "../artifacts/artifact.ts";
-import { type Handler, ourHandlers } from "../artifacts/hook_list.ts";
+import { ourHandlers } from "../artifacts/hook_list.ts";
 import { canonicalJson, parseJson, valueOf } from "../artifacts/json_text.ts";
 import { isRecord } from "../hook/json_values.ts";
 import type { Client, Switch } from "../providers/client.ts";
 import { listFolder, readFile } from "./disk.ts";
 import { attempt, locate, type Machine } from "./machine.ts";
 import type { Problem } from "./plan.ts";
-import type { Target } from "./targets.ts";
-
-/** Our handlers in the file where a client's hook belongs. */
-export function registered({ file, keys }: Target): Handler[] {
-  return keys && attempt(() => ourHandlers(file.text ?? "", keys)) || [];
-}
+import { registered, type Target } from "./targets.ts";
 
 /** Off switches and missing approval. */
 export async function silencers(
@@ -75,8 +70,9 @@ async function unapproved(client: Client, hook: Target, machine: Machine): Promi
 
   // The key has the file's path: with links resolved if a variable named the folder, else without.
   const isMoved = machine.env(client.folder[0].slice(1));
-  const folder = dirname(hook.path);
-  const file = isMoved ? join(Deno.realPathSync(folder), relative(folder, hook.path)) : hook.path;
+  const file = isMoved
+    ? join(Deno.realPathSync(dirname(hook.path)), basename(hook.path))
+    : hook.path;
   const [group, index] = [handler.entry, handler.node].map((node) =>
     node.parent!.children!.indexOf(node)
   );

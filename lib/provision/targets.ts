@@ -1,5 +1,5 @@
 import type { Artifact } from "../artifacts/artifact.ts";
-import { hookList } from "../artifacts/hook_list.ts";
+import { type Handler, hookList, ourHandlers } from "../artifacts/hook_list.ts";
 import { instructionsBlock, instructionsFile } from "../artifacts/instructions.ts";
 import { nodeAt, parseJson } from "../artifacts/json_text.ts";
 import { pluginFile } from "../artifacts/plugin.ts";
@@ -58,4 +58,14 @@ export function readTargets(client: Client, setup: Setup, machine: Machine): Tar
 /** Whether something of ours is in a file, even one that can no longer be parsed. */
 export function holdsOurs({ file: { text }, artifact }: Target): boolean {
   return text !== undefined && attempt(() => artifact.ours(text)) !== "";
+}
+
+/** Whether our hook is in any of a client's files. */
+export function hasHook(targets: Target[]): boolean {
+  return targets.some((target) => target.role === "hook" && holdsOurs(target));
+}
+
+/** Our handlers in a command hook's file. */
+export function registered({ file, keys }: Target): Handler[] {
+  return keys && attempt(() => ourHandlers(file.text ?? "", keys)) || [];
 }

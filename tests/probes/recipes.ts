@@ -50,6 +50,15 @@ const PLATFORM = `${Deno.build.os}-${Deno.build.arch === "x86_64" ? "x64" : "arm
 const named = (spell: (server: string, tool: string) => string): Way => (server, tool, input) => [
   { name: spell(server, tool), input },
 ];
+const foregroundAgent = (name: string) => (prompt: string): Call[] => [{
+  name,
+  input: {
+    description: "probe",
+    prompt,
+    subagent_type: "general-purpose",
+    run_in_background: false,
+  },
+}];
 const mcpName = (server: string, tool: string): string => `mcp__${server}__${tool}`;
 const mapValues = <T>(record: Record<string, T>, map: (value: T, key: string) => object): object =>
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value, key)]));
@@ -139,17 +148,7 @@ export const RECIPES: Record<string, Recipe> = {
       };
     },
     call: named(mcpName),
-    subagent: (prompt) => [
-      {
-        name: "Agent",
-        input: {
-          description: "probe",
-          prompt,
-          subagent_type: "general-purpose",
-          run_in_background: false,
-        },
-      },
-    ],
+    subagent: foregroundAgent("Agent"),
     oddServer: [ODD, "my-kb_v2_x"],
   },
 
@@ -304,17 +303,7 @@ export const RECIPES: Record<string, Recipe> = {
         { name: "tool_call", input: { name, arguments: input } },
       ];
     },
-    subagent: (prompt) => [
-      {
-        name: "agent",
-        input: {
-          description: "probe",
-          prompt,
-          subagent_type: "general-purpose",
-          run_in_background: false,
-        },
-      },
-    ],
+    subagent: foregroundAgent("agent"),
     oddServer: [ODD, "my-kb_v2_x"],
   },
 
