@@ -80,7 +80,7 @@ Deno.test("only findings are findings", () => {
       blocks(`superseded a → b\nrepaired:\n${JSON.stringify(list)}`),
       blocks(`write_gate: refused\n${ONE}`),
       { isError: true, content: blocks(ONE) },
-      { resultType: "failure", textResultForLlm: ONE },
+      { llmContent: ONE, error: { message: "refused" } },
       blocks(ONE.slice(0, -3)),
       null,
     ]
@@ -207,4 +207,17 @@ Deno.test("a saved result is read only from its client's own place", () => {
     assert.equal(follow(home.path(place)), undefined, `pipe ${place}`);
     home.remove(place);
   }
+});
+
+Deno.test("a client's mark of failure counts in its own envelope alone", () => {
+  const copilot = (resultType) =>
+    JSON.stringify({ toolName: "kb-supersede", toolResult: { resultType, textResultForLlm: ONE } });
+  assert.equal(say(copilot("failure")), undefined);
+  for (
+    const input of [
+      copilot("success"),
+      payload({ resultType: "complete", content: blocks(ONE) }),
+      payload(blocks(JSON.stringify({ error: "sync is late", findings: [finding()] }))),
+    ]
+  ) assert.match(say(input), /1 lint finding/, input);
 });

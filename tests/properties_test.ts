@@ -94,6 +94,38 @@ Deno.test("findings in any supported shape come back out", async () => {
   );
 });
 
+Deno.test("an unknown key anywhere outside a finding never changes the note", async () => {
+  const key = fc.oneof(
+    fc.constantFrom("resultType", "result_type", "error", "status", "_meta"),
+    fc.string().map((text) => `x${text}`),
+  );
+  const value = fc.oneof(
+    fc.constantFrom("complete", "failure", { findings: ["x"] }),
+    fc.jsonValue(),
+  );
+  await fc.assert(
+    fc.property(wrapped, key, value, ({ input }, key, value) => {
+      // In Copilot's and Gemini's own envelopes, the marks of failure are no unknown keys.
+      const isMark = (object) =>
+        key[0] !== "x" && ("textResultForLlm" in object || "llmContent" in object);
+      const widen = (text) =>
+        JSON.stringify(JSON.parse(text, (_, item) => {
+          if (typeof item === "string" && /^\{\s*"(content_hash|results)"/.test(item)) {
+            try {
+              return widen(item);
+            } catch {
+              return item;
+            }
+          }
+          const isObject = item?.constructor === Object && !("check" in item) && !isMark(item);
+          return isObject ? { [key]: value, ...item } : item;
+        }));
+      assert.deepEqual(answer(["write-findings"], widen(input)), answer(["write-findings"], input));
+    }),
+    runs(500),
+  );
+});
+
 Deno.test("JSON values in any text are found as JSON.parse reads them", async () => {
   const long = fc.tuple(trickyText, fc.nat(600)).map(([text, times]) => text.repeat(times));
   const value = fc.array(fc.oneof(fc.jsonValue(), long), { maxLength: 4 });

@@ -22,12 +22,6 @@ const MAX_DEPTH = 32;
 /** How `supersede`, which answers in text, introduces its list. */
 const LABEL = "findings:\n";
 
-/** Whether an envelope marks its call as failed. */
-export function isFailure(envelope: Record<string, unknown>): boolean {
-  const type = envelope.resultType ?? envelope.result_type ?? "success";
-  return Boolean(envelope.isError || envelope.error) || type !== "success";
-}
-
 /**
  * The distinct findings in a tool's response, in the server's order. `follow` gives the full
  * result for a text that is a client's notice of a saved one.
@@ -67,7 +61,7 @@ export function findingsIn(
       visitText(value, depth);
     } else if (Array.isArray(value)) {
       for (const item of value) visit(item, depth + 1);
-    } else if (isRecord(value) && !isFailure(value)) {
+    } else if (isRecord(value) && !(value.isError && "content" in value)) {
       const before = found.length;
       collect(value.findings);
       for (const key in value) if (CARRIERS.has(key)) visit(value[key], depth + 1);

@@ -1,5 +1,5 @@
 import { type Answer, CHANNELS, isChannel } from "./channels.ts";
-import { findingsIn, isFailure } from "./findings.ts";
+import { findingsIn } from "./findings.ts";
 import { isRecord, jsonValues } from "./json_values.ts";
 import { composeMessage } from "./message.ts";
 import { readSavedResult } from "./saved_result.ts";
@@ -31,6 +31,15 @@ export function answer([hook, ...args]: string[], input: string): Answer | undef
   if (hook !== "write-findings" || !isChannel(channel)) return;
   const message = feedback(input, extraTools);
   return message ? CHANNELS[channel](message) : undefined;
+}
+
+/** Each rule looks at one client's envelope alone: the same keys mean other things further in. */
+function isFailure(payload: Record<string, unknown>): boolean {
+  const [copilot, gemini] = [payload.toolResult ?? payload.tool_result, payload.tool_response];
+  if (isRecord(copilot)) {
+    return (copilot.resultType ?? copilot.result_type ?? "success") !== "success";
+  }
+  return isRecord(gemini) && "llmContent" in gemini && Boolean(gemini.error);
 }
 
 function feedback(input: string, extraTools: string[]): string | undefined {

@@ -4,6 +4,8 @@ export interface Scenario {
   tool: string;
   blocks(id: string): string[];
   isError?: boolean;
+  /** Mandatory from MCP revision 2026-07-28 on. */
+  resultType?: "complete";
   /** Set where no feedback is right. */
   silent?: boolean;
   /** How the model makes the call, if not in the client's usual way. See `Recipe`. */
@@ -36,6 +38,7 @@ const usual = { tool: "concept_write", blocks: (id: string): string[] => [write(
 
 export const SCENARIOS: Scenario[] = [
   { ...usual, id: "one-block" },
+  { ...usual, id: "result-type", resultType: "complete" },
   { ...usual, id: "three-blocks", blocks: (id) => [write(id), SYNC_STATE, NOTICE] },
   {
     id: "supersede",

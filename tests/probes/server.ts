@@ -13,8 +13,9 @@ for (const tool of new Set(SCENARIOS.map(({ tool }) => tool))) {
     { description: `KB ${tool}`, inputSchema: { id: z.string() } },
     ({ id }: { id: string }) => {
       appendFileSync(process.argv[2], `${id}\n`);
-      const { blocks, isError } = SCENARIOS.find((scenario) => scenario.id === id)!;
-      return { content: blocks(id).map((text) => ({ type: "text" as const, text })), isError };
+      const { blocks, isError, resultType } = SCENARIOS.find((scenario) => scenario.id === id)!;
+      const content = blocks(id).map((text) => ({ type: "text" as const, text }));
+      return { content, isError, resultType };
     },
   );
 }
