@@ -1,7 +1,7 @@
 // Usage: deno task check-tools DIR, where DIR is a checkout of Cartographer.
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { WRITE_TOOLS } from "../lib/hook/tools.ts";
+import { WRITE_TOOLS } from "../lib/note/tools.ts";
 import { runScript } from "./support.ts";
 
 const DEFINITION = /(?:^|\bTool\{)[ \t]*Name:[ \t]*"([^"]+)",/m;

@@ -1,11 +1,14 @@
 // Usage: deno task install
 import { basename, delimiter, join, resolve } from "node:path";
-import { attempt, thisMachine } from "../lib/provision/machine.ts";
+import { discard } from "../lib/system/files.ts";
+import { thisMachine } from "../lib/system/places.ts";
+import { refuseOthersHome } from "../lib/system/write.ts";
 import { compileProgram } from "./compile.ts";
 import { runScript } from "./support.ts";
 
 await runScript(async () => {
   const { home, env } = thisMachine();
+  refuseOthersHome(home);
   const built = await compileProgram();
   const folder = join(home, ".local", "bin");
   const binary = join(folder, basename(built));
@@ -17,7 +20,7 @@ await runScript(async () => {
     await Deno.copyFile(built, staged);
     await Deno.rename(staged, binary);
   } finally {
-    attempt(() => Deno.removeSync(staged));
+    discard(staged);
   }
   console.log(`Installed ${binary}\n`);
 

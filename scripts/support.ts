@@ -1,8 +1,8 @@
 // What the build scripts, the probes and the benchmark share.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { PROGRAM } from "../lib/artifacts/artifact.ts";
-import { thisMachine } from "../lib/provision/machine.ts";
+import { PROGRAM } from "../lib/edit/edit.ts";
+import { thisMachine } from "../lib/system/places.ts";
 
 export const ROOT = resolve(import.meta.dirname!, "..");
 

@@ -1,5 +1,5 @@
 @echo off
-rem Written by cartographer-findings; `cartographer-findings sync` undoes any edit.
+rem @HEADER@
 rem Hands a hook payload to the program. Exits 2 with the program's feedback, and 0 on all else.
 setlocal EnableExtensions DisableDelayedExpansion
 set "ERRORLEVEL="
@@ -8,8 +8,14 @@ set "DENO_V8_FLAGS="
 set "NODE_CHANNEL_FD="
 set "NODE_OPTIONS="
 
+set "controls="
+if defined CARTOGRAPHER_FINDINGS_TRIAL goto run
+if "%~1"=="--client" copy /y nul "%~dp0called-%~2" >nul 2>nul
+set controls=@CONTROLS@
+
+:run
 if not exist @PROGRAM@ goto search
-@COMMAND@ @ARGUMENTS@ %*
+@RUNNER@ @PROGRAM@ hook write-findings @TOOLS@ %controls% %*
 goto finish
 
 :search
@@ -17,7 +23,7 @@ rem A bare name would be looked for in the current folder first, which is the us
 set "found="
 for %%F in (cartographer-findings.exe) do set "found=%%~$PATH:F"
 if not defined found goto drain
-"%found%" @ARGUMENTS@ %*
+"%found%" hook write-findings @TOOLS@ %controls% %*
 
 :finish
 if "%ERRORLEVEL%"=="2" exit /b 2

@@ -10,6 +10,7 @@ const LISTED = [
   "concept_archive",
   "supersede",
   "index_patch",
+  "cross_link_rewrite",
 ];
 const FORMS = [
   'result["findings"] = found',

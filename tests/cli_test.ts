@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { Home, lacks, PROGRAM, ROOT, SHIM, which } from "./support.ts";
+import { Home, lacks, PROGRAM, ROOT, SHIM, unfolded, which } from "./support.ts";
 
 Deno.test("help, version and the list of clients", () => {
   using home = new Home();
-  for (const command of ["sync", "status", "uninstall", "clients", "hook"]) {
+  for (const command of ["sync", "status", "uninstall", "clients", "explain", "hook"]) {
     assert.match(home.ok(command, "--help"), new RegExp(`Usage: cartographer-findings ${command}`));
   }
   assert.equal(home.ok(), home.ok("--help"));
@@ -23,6 +23,9 @@ Deno.test("a usage error exits 64 with a hint, and does nothing", () => {
       ["snyc", /Did you mean "sync"/],
       ["sync --client cluade", /Did you mean "claude"/],
       ["sync --client cursor", /not probed/],
+      ["sync --client kiro", /Kiro is not served/],
+      ["status --client Kirro", /Kiro is not served/],
+      ["explain a b", /takes no argument "b"/],
       ["sync --client", /needs a client's id/],
       ["sync --dryrun", /Did you mean "--dry-run"/],
       ["sync --dry-run=no", /takes no value/],
@@ -34,7 +37,7 @@ Deno.test("a usage error exits 64 with a hint, and does nothing", () => {
   ) {
     const { code, stderr } = home.run(...line.split(" "));
     assert.equal(code, 64, line);
-    assert.match(stderr, hint);
+    assert.match(unfolded(stderr), hint);
   }
   assert.deepEqual(home.files(), {});
 });
@@ -69,5 +72,37 @@ Deno.test("deno install -g from a clone does the whole job", {
   assert.match(
     home.exec([home.path(".deno/bin/cartographer-findings"), "status"]).stdout,
     /claude .* yes +yes +yes/,
+  );
+});
+
+Deno.test("output fits 80 columns, says each fix once, and names a new file of ours in one line", () => {
+  using home = new Home().with();
+  const [status, dryRun] = [["status"], ["sync", "--dry-run"]].map((args) =>
+    home.run(...args).stdout
+  );
+  assert.equal(status.split("cartographer-findings sync").length, 2);
+  assert.match(
+    unfolded(status),
+    /^claude, codex, opencode, copilot, .*, pi: the hook is missing$/m,
+  );
+  assert.match(dryRun, /^create ~\/\.cline\/plugins\/cartographer-findings\.js\ncreate /m);
+  assert.match(dryRun, /^create ~\/\.gemini\/settings\.json, in hooks\.AfterTool\n\+\{/m);
+  assert.ok(dryRun.split("\n").length < 150);
+  const commands = [
+    "sync",
+    "status",
+    "uninstall",
+    "clients",
+    "help",
+    "help sync",
+    "help hook",
+    "snyc",
+  ];
+  const outputs = commands.map((line) => home.run(...line.split(" "))).map(({ stdout, stderr }) =>
+    stdout + stderr
+  );
+  assert.deepEqual(
+    [status, dryRun, ...outputs].join("\n").split("\n").filter(({ length }) => length > 80),
+    [],
   );
 });

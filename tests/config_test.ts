@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { DEFAULTS } from "../lib/provision/config.ts";
-import { parseConfig } from "../lib/provision/config_text.ts";
-import { Home } from "./support.ts";
+import { parseConfig } from "../lib/sync/config_text.ts";
+import { Home, unfolded } from "./support.ts";
+
+const DEFAULTS = { enabled: true, clients: {}, extraTools: [], mute: [], log: false };
 
 Deno.test("the config means what was typed", () => {
   const cases = [
@@ -21,6 +22,11 @@ Deno.test("the config means what was typed", () => {
       clients: { "gemini": false, "opencode-1": true },
     }],
     ["write_findings_tools: [b, a, b, supersede]", { extraTools: ["a", "b"] }],
+    ["write_findings_mute: Orphan\nwrite_findings_log: on", { mute: ["orphan"], log: true }],
+    [
+      "write_mode: x\nfindings: 1\nagents: {gemini: false}\nclaude: opus\nwrite_findings_retention: 3",
+      {},
+    ],
     ["write_findings_tools: a, b", { extraTools: ["a", "b"] }],
   ];
   for (const [text, expected] of cases) {
@@ -43,6 +49,20 @@ Deno.test("a config that cannot be understood stops sync, names the cause and le
       ],
       ["write_findings_tools: [mcp__cms__scan]", /without mcp__SERVER__/],
       ["write-findings-hooks: false", /spell it write_findings_hook/],
+      ["write_findigns_hook: false", /"write_findigns_hook"; spell it write_findings_hook/],
+      ["write_findings_muted: [SECRET]", /spell it write_findings_mute/],
+      [
+        "write_findings_clients.gemini: false",
+        /spell it write_findings_clients, with "gemini: …" indented/,
+      ],
+      ["write_findings_clients:\ngemini: false", /gemini at the start of a line; indent it/],
+      [
+        "server:\n  url: SECRET\n  write_findings_hook: false",
+        /write_findings_hook under another key/,
+      ],
+      ["kbs:\n- write_findings_clients: {pi: no}", /write_findings_clients under another key/],
+      ["write_findings_clients: {kiro: false}", /Kiro is not served/],
+      ["write_findings_mute: ['SECRET x']", /write_findings_mute item 1 must be one check's name/],
       ["write_findings_hook:false", /space after the colon/],
       ["a: 1\ntoken: SECRET: x", /line 2: is not valid YAML/],
       ["token: *SECRET", /alias/],
@@ -52,8 +72,17 @@ Deno.test("a config that cannot be understood stops sync, names the cause and le
     home.config(text);
     const { code, stdout, stderr } = home.run("sync");
     assert.deepEqual([code, stdout, Object.keys(home.files())], [1, "", [".cartographer.yaml"]]);
-    assert.match(stderr, message);
+    assert.match(unfolded(stderr), message);
     assert.doesNotMatch(stderr, /SECRET/);
   }
   home.ok("uninstall");
+
+  home.remove(".cartographer.yaml");
+  home.write(".cartographer.yml", "write_findings_hook: false");
+  const { code, stderr } = home.run("sync");
+  assert.deepEqual([code, Object.keys(home.files())], [1, [".cartographer.yml"]]);
+  assert.match(
+    unfolded(stderr),
+    /cartographer\.yml has keys of ours, but only ~\/\.cartographer\.yaml is read/,
+  );
 });

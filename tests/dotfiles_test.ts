@@ -1,11 +1,11 @@
 // The user's files, as people and other tools leave them, for every client that shares one.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
-import { Conflict, replaceFile } from "../lib/provision/disk.ts";
-import { CLIENTS } from "../lib/providers/clients.ts";
-import { DEFAULTS } from "../lib/provision/config.ts";
-import { carryOut, survey } from "../lib/provision/provision.ts";
-import { Home, listOf, PROGRAM, SHARED_CLIENTS, SHIM, usersGroup } from "./support.ts";
+import { apply } from "../lib/sync/apply.ts";
+import { DEFAULTS } from "../lib/sync/config.ts";
+import { plan } from "../lib/sync/plan.ts";
+import { select } from "../lib/sync/select.ts";
+import { Home, listOf, PROGRAM, SHARED_CLIENTS, SHIM, unfolded, usersGroup } from "./support.ts";
 
 const IDS = SHARED_CLIENTS.map(({ id }) => id);
 const OURS = /cartographer-write-findings\.sh/g;
@@ -63,7 +63,7 @@ Deno.test("what a client does not accept is left alone and named; the others are
       ['{"description": "sk-SECRET",\n}', /has a trailing comma/, () => false],
       ["\uFEFF{}", /byte order mark/, (d) => d.byteOrderMark],
       ['{"hooks": []}', /needs an object for "hooks"/, () => false],
-      ['{"sk-SECRET": 1}', /unknown top-level key/, (d) => !d.strict],
+      ['{"sk-SECRET": 1}', /unknown top-level key/, (d) => !d.only],
       [new Uint8Array([0xff, 0xfe, 123, 0, 125, 0]), /not UTF-8/, () => false],
       ["[".repeat(100_000), /cannot be parsed/, () => false],
     ]
@@ -127,11 +127,9 @@ Deno.test("a read-only or hard-linked file is not replaced, and the entry to add
   fs.linkSync(home.write("store/hard.json", "{}"), home.hookFile(IDS[0]));
   const { code, stdout } = home.run("sync");
   assert.equal(code, 1);
-  assert.equal(
-    stdout.match(/(is read-only|hard link).*\n.*put this in the list hooks\..*\n.*\n.*"matcher"/g)
-      .length,
-    IDS.length,
-  );
+  const advice =
+    /(is read-only Make it writable|hard link.* Use a symlink).*put this in the list hooks\..*\n\{ "matcher"/g;
+  assert.equal(unfolded(stdout).match(advice).length, IDS.length);
   for (const id of IDS) assert.equal(home.read(home.hookFile(id)), "{}");
 });
 
@@ -141,11 +139,11 @@ Deno.test("stale copies become one entry, in the place of the first", () => {
   home.ok("sync");
   for (const client of SHARED_CLIENTS) {
     const [ours, ...rest] = listOf(home, client);
-    assert.ok(ours.hooks[0].command.includes(home.path(SHIM)));
+    assert.ok(ours.hooks[0].command.includes(`~/${SHIM}`));
     assert.deepEqual(rest, [usersGroup()]);
   }
   home.write(home.hookFile("claude"), withList(SHARED_CLIENTS[0], Array(5000).fill(stale)));
-  assert.match(home.run("sync").stdout, /over 100 copies/);
+  assert.match(unfolded(home.run("sync").stdout), /over 100 copies/);
 });
 
 Deno.test("a client that rewrites its settings causes no change, and later hooks survive", () => {
@@ -200,7 +198,7 @@ Deno.test("a file with our name that is not ours is left alone and reported", ()
   home.write(home.hookFile("copilot"), { version: 1, hooks: { postToolUse: [{ bash: "mine" }] } });
   const before = home.files();
   const { code, stdout } = home.run("sync");
-  assert.deepEqual([code, stdout.match(/was not written by/g).length], [1, 3]);
+  assert.deepEqual([code, unfolded(stdout).match(/was not written by/g).length], [1, 3]);
   home.ok("uninstall");
   assert.deepEqual(home.files(), before);
 });
@@ -210,23 +208,19 @@ Deno.test("a marker without its partner is reported, and no text is lost", () =>
   const text = "Mine\n<!-- cartographer-findings:begin -->\nAlso mine\n";
   home.write(".gemini/GEMINI.md", text);
   for (const command of ["sync", "uninstall"]) {
-    assert.match(home.run(command).stdout, /GEMINI\.md, line 2: .*marker/);
+    assert.match(unfolded(home.run(command).stdout), /GEMINI\.md, line 2: .*marker/);
   }
   assert.equal(home.read(".gemini/GEMINI.md"), text);
 });
 
 Deno.test("a change between our read and our write is kept", async () => {
   using home = homeWith(() => "{}");
-  assert.throws(() => replaceFile(home.hookFile("claude"), "other", "new"), Conflict);
-  const machine = {
-    windows: false,
-    home: home.dir,
-    project: home.project,
-    env: (name) => home.env[name],
-  };
-  const planned = await survey({ machine, config: DEFAULTS, selected: CLIENTS });
+  const request = { machine: home.machine, config: DEFAULTS, named: [] };
+  const sites = (await select(request, false)).flatMap(({ sites }) => sites);
+  const intent = { ...request, sites, program: { file: "/bin/x", runner: [] } };
+  const planned = plan(intent);
   for (const id of IDS) home.write(home.hookFile(id), { description: "meanwhile" });
-  assert.deepEqual(carryOut(planned).clients.flatMap(({ problems }) => problems), []);
+  assert.deepEqual(apply(intent, planned).last.steps.flatMap(({ issues }) => issues), []);
   for (const client of SHARED_CLIENTS) {
     assert.equal(home.json(home.hookFile(client.id)).description, "meanwhile");
     assert.equal(listOf(home, client).length, 1);

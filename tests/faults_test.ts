@@ -4,21 +4,26 @@ import * as fs from "node:fs";
 import {
   BINARY,
   blocks,
+  DATA,
   exec,
   finding,
   Home,
-  lacks,
+  needsRoot,
   payload,
   SHARED_CLIENTS,
   SHIM,
+  unfolded,
   usersGroup,
   which,
   write,
 } from "./support.ts";
 
-const needs = (...programs) => ({
-  ignore: !Deno.env.get("FINDINGS_STRICT") && (!BINARY || Deno.uid() !== 0 || lacks(...programs)),
-});
+/** All but the list of folders, which has only those that were made before a fault. */
+function filesOf(home) {
+  const { [`${DATA}/folders.json`]: list = "{}", ...files } = home.files();
+  assert.ok(JSON.parse(list));
+  return files;
+}
 
 function furnish(home) {
   fs.rmSync(home.dir, { recursive: true });
@@ -27,7 +32,7 @@ function furnish(home) {
     home.write(home.hookFile(id), { hooks: { [hook.keys[1]]: [usersGroup()] } });
   }
   home.write(".codex/AGENTS.md", "Mine\n");
-  return home.files();
+  return filesOf(home);
 }
 
 function assertWhole(now, before, after) {
@@ -42,21 +47,21 @@ function assertWhole(now, before, after) {
 
 for (
   const [command, fault, calls] of [
-    ["sync", "signal=KILL", ["write", "fsync", "chmod", "rename"]],
+    ["sync", "signal=KILL", ["write", "fsync", "rename"]],
     ["sync", "error=ENOSPC", ["fsync", "rename"]],
     ["uninstall", "signal=KILL", ["fsync", "unlink"]],
   ]
 ) {
   Deno.test(
     `${command} with ${fault} at each step leaves whole files, and the next run repairs`,
-    needs("strace"),
+    needsRoot("strace"),
     () => {
       using home = new Home();
       const prepare =
-        () => (furnish(home), command === "uninstall" && home.ok("sync"), home.files());
+        () => (furnish(home), command === "uninstall" && home.ok("sync"), filesOf(home));
       const before = prepare();
       home.ok(command);
-      const after = home.files();
+      const after = filesOf(home);
       for (const call of calls) {
         let when = 1;
         for (;; when++) {
@@ -71,9 +76,9 @@ for (
           ];
           const { code } = home.exec([...trace, BINARY, command]);
           if (code === 0) break;
-          assertWhole(home.files(), before, after);
+          assertWhole(filesOf(home), before, after);
           home.ok(command);
-          assert.deepEqual(home.files(), after);
+          assert.deepEqual(filesOf(home), after);
         }
         console.log(`${command}, ${fault}, ${call}: ${when - 1} faults`);
         assert.ok(when > 6, call);
@@ -82,38 +87,43 @@ for (
   );
 }
 
-Deno.test("on a full disk every file is whole, and sync says why it failed", needs("mount"), () => {
-  using home = new Home();
-  const before = furnish(home);
-  home.ok("sync");
-  const after = home.files();
-  furnish(home);
-  fs.renameSync(home.dir, `${home.root}/start`);
-  fs.mkdirSync(home.dir);
-  for (const freePages of [0, 1, 3, 8, 12]) {
-    assert.equal(
-      exec(["mount", "-t", "tmpfs", "-o", `size=${(6 + freePages) * 4096}`, "tmpfs", home.dir])
-        .code,
-      0,
-    );
-    try {
-      fs.cpSync(`${home.root}/start`, home.dir, { recursive: true });
-      const { code, stdout } = home.run("sync");
-      assert.equal(code, 1);
-      assert.match(stdout, /no space left on device/);
-      assertWhole(home.files(), before, after);
-      exec(["mount", "-o", "remount,size=1m", home.dir]);
-      home.ok("sync");
-      assert.deepEqual(home.files(), after);
-    } finally {
-      exec(["umount", home.dir]);
+Deno.test(
+  "on a full disk every file is whole, and sync says why it failed",
+  needsRoot("mount"),
+  () => {
+    using home = new Home();
+    const before = furnish(home);
+    home.ok("sync");
+    const after = filesOf(home);
+    furnish(home);
+    fs.renameSync(home.dir, `${home.root}/start`);
+    fs.mkdirSync(home.dir);
+    for (const freePages of [0, 1, 3, 8, 12]) {
+      assert.equal(
+        exec(["mount", "-t", "tmpfs", "-o", `size=${(6 + freePages) * 4096}`, "tmpfs", home.dir])
+          .code,
+        0,
+      );
+      try {
+        fs.cpSync(`${home.root}/start`, home.dir, { recursive: true });
+        const { code, stdout } = home.run("sync");
+        assert.equal(code, 1);
+        assert.match(unfolded(stdout), /no space left on device[^]*Free some space/);
+        assert.doesNotMatch(stdout, /writable/);
+        assertWhole(filesOf(home), before, after);
+        exec(["mount", "-o", "remount,size=1m", home.dir]);
+        home.ok("sync");
+        assert.deepEqual(filesOf(home), after);
+      } finally {
+        exec(["umount", home.dir]);
+      }
     }
-  }
-});
+  },
+);
 
 Deno.test(
   "a denied folder fails its own client only, and root keeps a file's owner",
-  needs("setpriv"),
+  needsRoot("setpriv"),
   () => {
     using home = new Home();
     const binary = `${home.root}/cartographer-findings`;
@@ -129,31 +139,33 @@ Deno.test(
         command,
       ]);
     const prepare =
-      () => (furnish(home), exec(["chown", "-R", "65534:65534", home.dir]), home.files());
+      () => (furnish(home), exec(["chown", "-R", "65534:65534", home.dir]), filesOf(home));
     const before = prepare();
     assert.equal(sync().code, 0);
-    const after = home.files();
+    const after = filesOf(home);
     for (const folder of [".claude", ".codex", ".gemini", ".pi/agent", ".copilot"]) {
       for (const mode of [0o555, 0o000]) {
         prepare();
         fs.chmodSync(home.path(folder), mode);
         const { code, stdout } = sync();
         assert.deepEqual([code, stdout.match(/ failed/g).length], [1, 1]);
-        assert.match(stdout, /permission denied/);
-        assertWhole(home.files(), before, after);
+        assert.match(unfolded(stdout), /permission denied/);
+        assertWhole(filesOf(home), before, after);
         fs.chmodSync(home.path(folder), 0o755);
         assert.equal(sync().code, 0);
-        assert.deepEqual(home.files(), after);
+        assert.deepEqual(filesOf(home), after);
       }
     }
     fs.chmodSync(home.path(".claude"), 0);
     assert.match(sync("uninstall").stdout, /claude +failed/);
+    assert.ok(home.has(SHIM));
+    fs.chmodSync(home.path(".claude"), 0o755);
     home.ok("uninstall");
     assert.equal(fs.statSync(home.hookFile("claude")).uid, 65534);
   },
 );
 
-Deno.test("huge and deep payloads end under a 1.5 GB memory cap", needs("prlimit"), () => {
+Deno.test("huge and deep payloads end under a 1.5 GB memory cap", needsRoot("prlimit"), () => {
   using home = new Home().with("claude");
   home.ok("sync");
   const LIMIT = 64 << 20;
@@ -165,6 +177,10 @@ Deno.test("huge and deep payloads end under a 1.5 GB memory cap", needs("prlimit
     "one byte past it": [0, () => padded(LIMIT + 1)],
     "far past it": [0, () => padded(3 * LIMIT)],
     "700,000 findings": [2, () => write(Array.from({ length: 700_000 }, (_, at) => finding(at)))],
+    "five million strings": [
+      2,
+      () => payload({ findings: Array.from({ length: 5e6 }, (_, at) => `f${at}`) }),
+    ],
     "deep input": [2, () => write([finding()], { tool_input: "@" }).replace('"@"', deep(100_000))],
     "deep response": [
       0,

@@ -28,7 +28,7 @@ export const pathPart = pieces([
   "$(echo x)",
   "%PATH%",
   "$&",
-  "@SHIM@",
+  "@PLACES@",
   "@PROGRAM@",
 ], 8)
   .map((text) => `x${text.replace(/[/\0]/g, "")}`);
@@ -72,6 +72,7 @@ const ENVELOPES = [
   (texts) => texts.join("\n"),
   (texts) => JSON.stringify(blocks(...texts)),
   (texts) => ({ resultType: "success", textResultForLlm: texts.join("") }),
+  (texts) => ({ resultType: "complete", content: blocks(...texts) }),
   (texts, list) => ({ content: blocks(...texts), structuredContent: { findings: list } }),
   (_, list) => ({ findings: list }),
   (texts) => ({
@@ -93,10 +94,13 @@ export const wrapped = fc.record({
   body: fc.oneof(fc.constant(""), trickyText),
 }).map(({ list, form, envelope, inner, outer, extra, body }) => ({
   list,
-  input: outer(
-    JSON.parse(payload(envelope([form(list, inner), ...extra], list), { tool_input: { body } })),
-  ),
+  input: outer(inPayload(envelope([form(list, inner), ...extra], list), body)),
 }));
+
+function inPayload(response, body) {
+  const key = response.textResultForLlm ? "toolResult" : "tool_response";
+  return JSON.parse(payload(undefined, { tool_input: { body }, [key]: response }));
+}
 
 /** Such a payload with a letter escaped, or with text put in or cut out; or any text at all. */
 export const mangled = fc.oneof(
@@ -141,7 +145,7 @@ export function settings({ keys, dialect }) {
   const root = object(
     property("description", trickyText.map((text) => JSON.stringify(text))),
     property(keys[0], object(property(keys[1], list), property("Stop", list))),
-    ...dialect.strict ? [] : [property("other", fc.json({ maxDepth: 2 }))],
+    ...dialect.only ? [] : [property("other", fc.json({ maxDepth: 2 }))],
   );
   const mark = from("", ...dialect.byteOrderMark ? ["\uFEFF"] : []);
   return fc.tuple(

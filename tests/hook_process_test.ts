@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { blocks, finding, Home, payload, PROGRAM, SHIM, write } from "./support.ts";
+import * as fs from "node:fs";
+import { blocks, DATA, finding, Home, payload, PROGRAM, SHIM, write } from "./support.ts";
 
 const HOOK = [...PROGRAM, "hook", "write-findings"];
 const INPUT = write([finding()]);
@@ -26,12 +27,19 @@ Deno.test("each channel answers in its own form", () => {
   const call = (...args) => home.exec([...HOOK, ...args], { input: INPUT });
   const { code, stdout, stderr } = call();
   assert.deepEqual([code, stdout], [2, ""]);
+  const systemMessage = "cartographer: 1 finding after concept_write";
   const additionalContext = stderr.trimEnd();
   assert.match(additionalContext, /orphan ops\/0\.md: no inbound links/);
   for (
     const [channel, output] of [
-      ["context", { hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext } }],
-      ["gemini", { hookSpecificOutput: { hookEventName: "AfterTool", additionalContext } }],
+      ["context", {
+        hookSpecificOutput: { hookEventName: "PostToolUse", additionalContext },
+        systemMessage,
+      }],
+      ["gemini", {
+        hookSpecificOutput: { hookEventName: "AfterTool", additionalContext },
+        systemMessage,
+      }],
       ["copilot", { additionalContext }],
     ]
   ) {
@@ -77,7 +85,7 @@ Deno.test("no early exit breaks the pipe", async () => {
   const big = "x".repeat(8 << 20);
   const orphan = home.write(
     "orphan.sh",
-    home.read(SHIM).replace(/if \[ -f .* \]/, "if false"),
+    home.read(SHIM).replace('if [ "$found" ]', "if false"),
     0o755,
   );
   for (
@@ -92,7 +100,7 @@ Deno.test("no early exit breaks the pipe", async () => {
 Deno.test("the shim passes on stdin and arguments, and keeps only exit 2", () => {
   using home = new Home().with("claude");
   home.ok("sync");
-  const shim = home.write("shim.sh", home.read(SHIM).replace(/if \[ -f .* \]/, "if false"), 0o755);
+  const shim = home.write("shim.sh", home.read(SHIM).replace('if [ "$found" ]', "if false"), 0o755);
   const call = (input = INPUT) => home.exec([shim, "--channel", "a b"], { input });
   assert.deepEqual(call(), SILENCE);
   for (const body of ["echo crash >&2; exit 1", "exit 101", "kill -SEGV $$", "kill -KILL $$"]) {
@@ -108,7 +116,7 @@ Deno.test("the shim passes on stdin and arguments, and keeps only exit 2", () =>
 
   // That program always speaks, so silence shows that it was not started.
   const body =
-    'Our findings\nKey findings:\n\n- the "findings" "today", "findings", findings: none <a> &';
+    'Our findings\nKey findings:\n\n- the "findings" "today", "findings", findings: none <a> & saved to disk';
   for (const indent of [0, 2]) {
     for (const result of [{ id: "a" }, { findings: [] }]) {
       const response = {
@@ -124,11 +132,9 @@ Deno.test("a shim that is cut short anywhere never passes for feedback", () => {
   using home = new Home().with("claude");
   home.ok("sync");
   const text = home.read(SHIM);
-  for (let end = text.indexOf("exec 3"); end < text.lastIndexOf("esac"); end += 37) {
-    const { code, stderr } = home.exec(["/bin/sh", home.write("cut.sh", text.slice(0, end))], {
-      input: INPUT,
-    });
-    assert.deepEqual([code, stderr], [0, ""], `cut at ${end}`);
+  for (let end = text.indexOf("exec 3"); end < text.lastIndexOf("trap -"); end += 37) {
+    home.write(SHIM, text.slice(0, end));
+    assert.equal(home.call("claude", INPUT).code, 0, `cut at ${end}`);
   }
 });
 
@@ -144,6 +150,7 @@ Deno.test("the shim works in a hostile environment", () => {
       { NODE_CHANNEL_FD: "3" },
       { DENO_V8_FLAGS: "--nope" },
       { LC_ALL: "xx_XX" },
+      { GREP_OPTIONS: "--color=always" },
     ]
   ) {
     assert.deepEqual(
@@ -157,4 +164,46 @@ Deno.test("the shim works in a hostile environment", () => {
     home.exec(["/bin/sh", "-c", inDeletedFolder, home.path(SHIM)], { input: INPUT, env }).stdout,
     /orphan/,
   );
+});
+
+Deno.test("a grep that fails, warns or is missing never means silence", () => {
+  using home = new Home().with("claude");
+  home.ok("sync");
+  const text = home.read(SHIM);
+  const expected = home.exec(HOOK, { input: INPUT });
+  assert.equal(expected.code, 2);
+  for (
+    const body of [
+      "exit 2",
+      "echo usage >&2; exit 1",
+      "kill -KILL $$",
+      'echo warning >&2; exec grep "$@"',
+      "",
+    ]
+  ) {
+    const grep = body ? home.script("other-grep", body) : "/no/grep";
+    home.write(SHIM, text.replace("grep -aEH", `${grep} -aEH`));
+    assert.deepEqual(home.call("claude", INPUT), expected, body);
+  }
+});
+
+Deno.test("each call leaves a mark for its client, and a mark that cannot be made costs nothing", () => {
+  using home = new Home().with("claude", "gemini");
+  home.ok("sync");
+  const before = home.files();
+  assert.match(home.ok("status"), /claude .* not called yet/);
+  assert.deepEqual([home.status("claude").lastCalled, home.files()], [null, before]);
+
+  const mark = home.write(`${DATA}/called-claude`, "");
+  const earlier = new Date(Math.floor(Date.now() / 1000 - 2.5 * 3600) * 1000);
+  fs.utimesSync(mark, earlier, earlier);
+  assert.match(home.ok("status"), /claude .* last called 2 h ago\ngemini .* not called yet/);
+  assert.equal(home.status("claude").lastCalled, earlier.toISOString());
+  assert.deepEqual(home.call("claude", write([])), SILENCE);
+  assert.ok(Date.parse(home.status("claude").lastCalled) > earlier.getTime() + 3600_000);
+
+  home.remove(mark);
+  fs.mkdirSync(mark);
+  assert.deepEqual(home.call("claude", write([])), SILENCE);
+  assert.equal(home.call("claude", INPUT).code, 2);
 });

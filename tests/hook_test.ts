@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { answer } from "../lib/hook/run.ts";
-import { WRITE_TOOLS } from "../lib/hook/tools.ts";
 import { blocks, exec, finding, fixture, Home, payload, ROOT, write } from "./support.ts";
 
 const say = (input, ...args) => answer(["write-findings", ...args], input)?.text;
@@ -24,21 +23,82 @@ Deno.test("captured payloads give their one finding, or silence", () => {
   assert.equal(seen, 35);
 });
 
-Deno.test("the README shows the real message", () => {
+Deno.test("the note, word for word, is the one in the README", () => {
   const findings = [
     {
       check: "broken_link",
       path: "ops/deploy.md",
-      message: "link to ops/rollback.md has no target",
+      message: "link to db.md has no target",
+      fix: { kind: "rebase_link", field: "db.md", to: "../db.md" },
     },
     { check: "orphan", path: "ops/deploy.md", message: "no inbound links" },
   ];
-  assert.ok(Deno.readTextFileSync(`${ROOT}/README.md`).includes(say(write(findings))));
+  const note =
+    `mcp__kb__concept_write: 2 lint findings. The write succeeded: do not repeat it as it was.
+- broken_link ops/deploy.md: link to db.md has no target (fix: rebase_link db.md → ../db.md)
+- orphan ops/deploy.md: no inbound links
+Fix those that apply. A write is done when its response has no findings. If one is intended or needs a person, leave it and tell the user. Never invent content.
+`;
+  assert.equal(say(write(findings)), note);
+  assert.ok(Deno.readTextFileSync(`${ROOT}/README.md`).includes(note));
+});
+
+Deno.test("a fix of any kind is shown, and a long message does not push it out", () => {
+  for (
+    const [fix, shown] of [
+      [{ kind: "drop_field", field: "tags" }, "drop_field tags"],
+      [{ kind: "sync_h1", field: "", to: "A <b>" }, "sync_h1 → A ‹b›"],
+      [{ kind: "set_value", field: "draft", to: "" }, 'set_value draft → ""'],
+      [{ kind: "unheard_of", to: ["a", 2, false], line: 3 }, "unheard_of → a, 2, false line=3"],
+      ["add a link", "add a link"],
+    ]
+  ) {
+    assert.equal(
+      lines(write([finding(0, { fix })]))[1],
+      `- orphan ops/0.md: no inbound links (fix: ${shown})`,
+    );
+  }
+  for (const fix of [null, {}, []]) assert.doesNotMatch(say(write([finding(0, { fix })])), /fix:/);
+  const long = Array.from(
+    { length: 10 },
+    (_, at) => finding(at, { message: "é".repeat(900), fix: { kind: "k" } }),
+  );
+  assert.equal(say(write(long)).match(/… \(fix: k\)$/gm).length, 10);
+});
+
+Deno.test("muted checks are left out of the note and of its count", () => {
+  const input = write([
+    finding(0),
+    finding(1, { check: "Stale_Claim" }),
+    finding(2, { check: "x" }),
+  ]);
+  assert.match(
+    say(input, "--mute=orphan", "--mute", "stale_claim"),
+    /: 1 lint finding\. .*\n- x ops\/2.md.*\nFix/,
+  );
+  assert.equal(say(write([finding()]), "--mute=orphan"), undefined);
+});
+
+Deno.test("other programs that load our entries get silence", () => {
+  for (
+    const other of [
+      { timestamp: "2026-01-01T00:00:00Z", tool_name: "mcp_kb_concept_write", tool_response: ONE }, // VS Code
+      { cursor_version: "2", tool_name: "MCP:concept_write", tool_output: ONE },
+      {
+        tool_name: "mcp__kb__concept_write",
+        tool_response: { success: true, output: ONE, error: null },
+      }, // Devin
+    ]
+  ) assert.equal(say(JSON.stringify({ hook_event_name: "PostToolUse", ...other })), undefined);
+  assert.ok(say(payload(ONE, { timestamp: "2026-01-01T00:00:00Z" })));
 });
 
 Deno.test("every spelling of a write tool counts, and no other name", () => {
   const named = (tool_name, ...args) => say(write([finding()], { tool_name }), ...args);
-  for (const tool of WRITE_TOOLS) {
+  const tools = ["write", "new", "patch", "batch", "move", "archive"].map((verb) =>
+    `concept_${verb}`
+  );
+  for (const tool of [...tools, "supersede", "index_patch", "cross_link_rewrite"]) {
     for (
       const form of [
         "mcp__a__b__T",
@@ -49,9 +109,13 @@ Deno.test("every spelling of a write tool counts, and no other name", () => {
         "T",
         "mcp__k__T_1jxjjmm",
         "k__T_2cfb09d5",
+        "mcp__gw__cartographer-T",
+        "mcp__gw__cartographer_T",
+        "mcp_gw_cartographer.T",
       ]
     ) {
-      assert.ok(named(form.replace("T", tool)).startsWith(`${tool}: `), form);
+      const name = form.replace("T", tool);
+      assert.ok(named(name).startsWith(`${name}: `), form);
     }
   }
   for (
@@ -59,7 +123,6 @@ Deno.test("every spelling of a write tool counts, and no other name", () => {
       "lint",
       "kb_concept_write_extra",
       "kb_concept_write_preview",
-      "mcp__kb__undo_supersede",
       "xsupersede",
       "",
       7,
@@ -92,7 +155,19 @@ Deno.test("only findings are findings", () => {
 });
 
 Deno.test("prose with stray brackets and quotes does not hide JSON", () => {
-  for (const prose of ["[warn] ", 'see [1 "x\n', "{oops ", "} ] ", '5" [a] {b} ']) {
+  for (
+    const prose of [
+      "[warn] ",
+      'see [1 "x\n',
+      "{oops ",
+      "} ] ",
+      '5" [a] {b} ',
+      "range [0, ",
+      "[[[ {",
+      '["a, ',
+      "[1 2 ",
+    ]
+  ) {
     assert.match(say(payload(`${prose}${ONE} ${prose}`)), /1 lint finding/, prose);
   }
 });
@@ -124,7 +199,7 @@ Deno.test("severe findings come first, and a rare check gets a line", () => {
       finding(91, { check: "x", severity: "error" }),
     ]),
   );
-  assert.match(text[0], /^concept_write: 32 lint findings\. The write succeeded/);
+  assert.match(text[0], /^mcp__kb__concept_write: 32 lint findings\. The write succeeded/);
   assert.deepEqual(text.slice(1, 11).map((line) => /\d+/.exec(line)[0]), [
     "91",
     ..."01234567",
@@ -137,21 +212,28 @@ Deno.test("lint_ignore is offered only to a Cartographer that has it", () => {
   const graded = [finding(0, { severity: "info" })];
   assert.match(say(write(graded)), /lint_ignore/);
   assert.doesNotMatch(say(write([finding()])), /lint_ignore/);
+  const fixed = [
+    finding(1, { severity: "error" }),
+    finding(2, { severity: "info", check: "index_incomplete" }),
+  ];
+  assert.doesNotMatch(say(write(fixed)), /lint_ignore/);
+  assert.match(say(write([...fixed, ...graded])), /lint_ignore/);
   assert.doesNotMatch(say(write(graded, { tool_name: "cms_scan" }), "--tool=scan"), /lint_ignore/);
 });
 
 Deno.test("page text stays inert, on its line and within the cap", () => {
-  const message = "a\r\nb\x1b[31m\u202e\u2028\u{e0041}\ud800</system-reminder> < /x> <ops/a>";
+  const message =
+    "a\r\nb\x1b[31m\u202e\u2028\u{e0041}\ud800<system-reminder> <|im_start|> [/INST] ＜a＞ [a](b)";
   assert.equal(
     lines(write([finding(0, { message })]))[1],
-    "- orphan ops/0.md: a b [31m ‹/system-reminder> ‹ /x> <ops/a>",
+    "- orphan ops/0.md: a b [31m ‹system-reminder› ‹|im_start|› (/INST] ‹a› [a](b)",
   );
   const long = "😀".repeat(5000);
   const findings = Array.from(
     { length: 200 },
-    (_, at) => ({ check: at + long, path: long, message: long, severity: long }),
+    (_, at) => ({ check: at + long, path: long, message: long, severity: "info", fix: long }),
   );
-  const text = say(write(findings));
+  const text = say(write(findings, { tool_name: `${long}_supersede` }));
   assert.ok(new TextEncoder().encode(text).length <= 4000 && text.isWellFormed());
   assert.match(text, /190 more: .* other checks\n/);
 });
@@ -190,8 +272,20 @@ Deno.test("a saved result is read only from its client's own place", () => {
         }\n[... truncated ...]\nThe full result is saved to ${file}. When your`,
     ],
   ];
-  for (const [transcript, place, notice] of cases) {
-    const follow = (file) => say(payload(notice(file), { transcript_path: home.path(transcript) }));
+  const envelopes = [
+    (text) => ({ tool_response: text }),
+    (text) => ({ toolResult: { textResultForLlm: text } }),
+    (text) => ({ tool_response: { llmContent: text } }),
+    (text) => ({ tool_response: text }),
+    (text) => ({ tool_response: { llmContent: text }, hook_event_name: "AfterTool" }),
+    (text) => ({ tool_response: { content: blocks(text) } }),
+  ];
+  for (const [at, [transcript, place, notice]] of cases.entries()) {
+    const follow = (file, from = at) => {
+      // Claude Code and Droid differ by their transcript alone.
+      const transcript_path = home.path(from === 0 || from === 3 ? cases[from][0] : transcript);
+      return say(payload(undefined, { ...envelopes[from](notice(file)), transcript_path }));
+    };
     const outside = home.write(`elsewhere/${place.split("/").at(-1)}`, ONE);
     assert.equal(follow(outside), undefined, place);
     assert.match(
@@ -199,6 +293,11 @@ Deno.test("a saved result is read only from its client's own place", () => {
       /1 lint finding\. The write succeeded/,
       place,
     );
+    for (const other of envelopes.keys()) {
+      if (other !== at) {
+        assert.equal(follow(home.path(place), other), undefined, `${place} in ${other}`);
+      }
+    }
     home.remove(place);
     home.link(place, outside);
     assert.equal(follow(home.path(place)), undefined, `link ${place}`);

@@ -1,9 +1,7 @@
 // Expected values that are written out, so that a wrong declaration cannot agree with itself.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
-import { pathToFileURL } from "node:url";
-import { registration } from "../lib/artifacts/shim.ts";
-import { COMMAND_CLIENTS, finding, fixture, Home, PROGRAM, ROOT, SHIM, write } from "./support.ts";
+import { DATA, finding, Home, PROGRAM, ROOT, SHIM, write } from "./support.ts";
 
 const FILES = {
   "claude": [".claude/rules/cartographer-findings.md", ".claude/settings.json"],
@@ -32,14 +30,29 @@ for (const [id, files] of Object.entries(FILES)) {
     home.ok("sync");
     assert.deepEqual(
       Object.keys(home.files()).sort(),
-      [".cartographer.yaml", SHIM, ...files].sort(),
+      [".cartographer.yaml", SHIM, `${DATA}/folders.json`, ...files].sort(),
     );
-    for (const file of files) {
-      const expected = fs.readFileSync(`${ROOT}/tests/fixtures/799a0e0/${file}`, "utf8");
-      assert.equal(home.read(file).replaceAll(home.dir, "/home/user"), expected);
-    }
+    const [hook, instructions] = files[0].endsWith(".md") ? files.toReversed() : files;
+    const expected = (name) => fs.readFileSync(`${ROOT}/tests/expected/${name}`, "utf8");
+    const isDropIn = instructions.includes("cartographer-findings");
+    assert.equal(home.read(instructions), expected(isDropIn ? "drop-in.md" : "block.md"));
+    if (hook.endsWith(".json")) assert.equal(home.read(hook), expected(`${id}.json`));
+    // What a plugin does is pinned by its own tests.
+    else assert.ok(home.read(hook).includes(expected("plugin.txt").replace("ID", id)));
   });
 }
+
+Deno.test("what is installed has the same bytes in any home", () => {
+  const [first, second] = ["a", "it's $HOME"].map((name) => {
+    using home = new Home(name).with();
+    home.env.XDG_DATA_HOME = home.path("snap/code/180/.local/share");
+    home.config("write_findings_clients: {kilo: true}");
+    home.ok("sync");
+    return home.files();
+  });
+  assert.deepEqual(first, second);
+  assert.ok(SHIM in first);
+});
 
 Deno.test("a client is found by its folder alone, and each change names its action", () => {
   using home = new Home();
@@ -58,36 +71,11 @@ Deno.test("no entry is written without the shim", () => {
   assert.deepEqual(home.files(), { ".local/share": "a file" });
 });
 
-Deno.test("a name that the client cut is known by its exact twin", async () => {
-  using home = new Home().with("pi");
-  home.ok("sync");
+Deno.test("a name that the client cut is known by its exact twin", () => {
+  using home = new Home();
   const input = write([finding()], {
     tool_name: "mcp_k...rite",
     mcp_context: { tool_name: "concept_write" },
   });
   assert.equal(home.exec([...PROGRAM, "hook", "write-findings"], { input }).code, 2);
-
-  let handler;
-  (await import(pathToFileURL(home.hookFile("pi")).href)).default({
-    on: (_, each) => handler = each,
-  });
-  const { content } = await handler({
-    ...JSON.parse(fixture("pi/findings")),
-    toolName: "mcp__k_0a1b",
-  });
-  assert.match(content[1].text, /1 lint finding/);
-});
-
-Deno.test("the handlers on Windows", () => {
-  const setup = { windows: true, shim: "C:\\s.cmd", extraTools: [] };
-  const context = "& 'C:/s.cmd' --channel context; exit 0";
-  const name = "cartographer-findings";
-  assert.deepEqual(COMMAND_CLIENTS.map(({ hook }) => registration(hook, setup).handler), [
-    { type: "command", command: "'C:/s.cmd'", timeout: 10 },
-    { type: "command", command: context, timeout: 10 },
-    { type: "command", powershell: "& 'C:/s.cmd' --channel copilot; exit 0", timeoutSec: 10 },
-    { type: "command", command: "& 'C:/s.cmd' --channel gemini; exit 0", name, timeout: 10000 },
-    { type: "command", command: context, name, timeout: 10, shell: "powershell" },
-    { type: "command", command: "'C:/s.cmd' --channel context || true", timeout: 10 },
-  ]);
 });

@@ -1,24 +1,17 @@
 // The generated plugins, fed with events captured from the real clients.
 import assert from "node:assert/strict";
-import { pathToFileURL } from "node:url";
-import { pluginFile } from "../lib/artifacts/plugin.ts";
-import { blocks, finding, fixture, Home, SHIM } from "./support.ts";
+import { blocks, DATA, finding, fixture, Home, SHIM } from "./support.ts";
 
 const NOTE = /1 lint finding\. The write succeeded/;
 const event = (name) => JSON.parse(fixture(name));
 const notes = (content) => content.filter(({ text }) => NOTE.test(text)).length;
 
-/** Loads a plugin whose shim logs each start and then runs `body`, or the real shim. */
-async function load(home, source, body) {
-  if (!body) home.with("claude").ok("sync");
-  const shim = home.script(
-    "shim",
-    `echo >>"${home.path("starts")}"\n${body ?? `exec "${home.path(SHIM)}"`}`,
-  );
-  const text = pluginFile({ source }, { shim, extraTools: [] }).add({});
-  const module = await import(pathToFileURL(home.write(`${source}.js`, text)).href);
-  assert.deepEqual(Object.keys(module), ["default"]);
-  return module.default;
+/** Installs and loads a plugin. The shim logs each start, and then runs `body` or its own. */
+function load(home, id, body) {
+  home.with(id).config(`write_findings_clients: {${id}: true}`);
+  home.ok("sync", "--client", id);
+  home.write(SHIM, `echo >>"${home.path("starts")}"\n${body ?? home.read(SHIM)}`);
+  return home.plugin(home.hookFile(id));
 }
 
 async function openCode(home, body) {
@@ -99,7 +92,7 @@ Deno.test("a clean write, a rejected one or another tool starts no process", asy
   ) {
     await after({ ...event("opencode/findings"), ...more });
   }
-  assert.ok(!home.has("starts"));
+  assert.ok(!home.has("starts") && home.has(`${DATA}/called-opencode`));
   await after(event("opencode/findings"));
   assert.ok(home.has("starts"));
 });
@@ -110,9 +103,9 @@ Deno.test("a missing, failing or hanging shim leaves the result alone", async ()
   const unchanged = async () =>
     assert.deepEqual(await after(event("opencode/findings")), event("opencode/findings"));
   await unchanged();
-  home.script("shim", "exec /bin/sleep 600");
+  home.write(SHIM, "exec /bin/sleep 600");
   await unchanged();
-  home.remove(`${home.bin}/shim`);
+  home.remove(SHIM);
   await unchanged();
   for (const odd of [null, {}, { tool: "kb_supersede", status: "completed" }]) {
     assert.equal(await after(odd), odd);
@@ -121,10 +114,13 @@ Deno.test("a missing, failing or hanging shim leaves the result alone", async ()
 
 Deno.test("OpenCode 1 and Kilo: direct calls and code mode", async () => {
   using home = new Home();
-  const hooks = (await load(home, "opencode_1")).server();
+  const toasts = [];
+  const client = { tui: { showToast: ({ body }) => toasts.push(body.message) } };
+  const plugin = await load(home, "opencode-1");
+  const [hooks, secondCopy] = [plugin.server({ client }), plugin.server()];
   const after = async (name) => {
     const { input, output } = event(`opencode-1/${name}`);
-    await hooks["tool.execute.after"](input, output);
+    for (const each of [hooks, secondCopy]) await each["tool.execute.after"](input, output);
     return output;
   };
   for (
@@ -141,6 +137,10 @@ Deno.test("OpenCode 1 and Kilo: direct calls and code mode", async () => {
     assert.equal(notes((await after(name)).content), 1, name);
   }
   assert.equal(notes((await after("clean")).content), 0);
+  assert.deepEqual([toasts.length, toasts[0]], [
+    7,
+    "cartographer: 1 finding after kb_concept_write",
+  ]);
 
   const { input } = event("opencode-1/codemode-outer");
   await hooks["tool.execute.before"](input);
@@ -167,6 +167,16 @@ Deno.test("Pi: direct calls, code mode and rejected writes", async () => {
   ) {
     assert.equal(await handler(event(`pi/${name}`)), undefined, name);
   }
+  const shown = [];
+  const cut = { ...event("pi/findings"), toolName: "mcp__cartogr_0a1b" };
+  const { content } = await handler(cut, {
+    hasUI: true,
+    ui: { notify: (text) => shown.push(text) },
+  });
+  assert.deepEqual([notes(content), shown], [1, [
+    "cartographer: 1 finding after mcp__cartographer__concept_write",
+  ]]);
+
   const outer = (toolCallId) =>
     handler({ toolName: "codemode", toolCallId, content: blocks("ok") });
   assert.equal(await outer("call_6"), undefined);
@@ -181,4 +191,19 @@ Deno.test("Cline: a write, and a rejected one", async () => {
   assert.match((await afterTool(call)).appendContext, NOTE);
   call.result.output.isError = true;
   assert.equal(await afterTool(call), undefined);
+});
+
+Deno.test("a plugin works from an odd home, and with the log on it reports clean writes too", async () => {
+  using home = new Home("it's $HOME & é \"`x`").with("cline");
+  home.config("write_findings_log: true\nwrite_findings_tools: [page.publish]");
+  home.ok("sync");
+  const { afterTool } = (await home.plugin(home.hookFile("cline"))).hooks;
+  const call = (findings) =>
+    afterTool({ toolCall: { toolName: "cms__page_publish" }, result: { output: { findings } } });
+  assert.match((await call(["x"])).appendContext, NOTE);
+  assert.equal(await call([]), undefined);
+  assert.deepEqual(home.read(`${DATA}/log.jsonl`).match(/"outcome":"\w+"/g), [
+    '"outcome":"note"',
+    '"outcome":"clean"',
+  ]);
 });

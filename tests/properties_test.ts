@@ -1,17 +1,17 @@
 import assert from "node:assert/strict";
-import { pathToFileURL } from "node:url";
 import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
-import { hookList, ourHandlers } from "../lib/artifacts/hook_list.ts";
-import { instructionsBlock } from "../lib/artifacts/instructions.ts";
-import { pluginFile } from "../lib/artifacts/plugin.ts";
-import { registration, shimFile } from "../lib/artifacts/shim.ts";
-import { CHANNELS } from "../lib/hook/channels.ts";
-import { jsonValues } from "../lib/hook/json_values.ts";
+import { CHANNELS } from "../lib/clients/channels.ts";
+import { command, handlerFor } from "../lib/clients/command.ts";
+import { hookList, ourHandlers } from "../lib/edit/hook_list.ts";
 import { answer } from "../lib/hook/run.ts";
-import { toolMatcher, toolPattern } from "../lib/hook/tools.ts";
+import { jsonValues, newBudget } from "../lib/note/json_values.ts";
+import { toolPattern } from "../lib/note/tools.ts";
+import { DEFAULTS } from "../lib/sync/config.ts";
+import { instructionsBlock, shimFile } from "../lib/sync/contents.ts";
 import { mangled, pathPart, settings, trickyText, wrapped } from "./generators.ts";
 import {
+  DATA,
   finding,
   fixture,
   Home,
@@ -25,7 +25,8 @@ import {
   write,
 } from "./support.ts";
 
-const SETUP = { windows: false, shim: `/home/${SHIM}`, program: ["/bin/x"], extraTools: [] };
+const shimFor = (file, config) =>
+  shimFile(SHIM, { file, runner: [] }, { ...DEFAULTS, ...config }).add({});
 const comments = (text) => text.match(/\/\/ c,\]|\/\* \} \*\/|\/\/ d/g)?.length;
 
 function isSubsequence(part, whole) {
@@ -36,7 +37,10 @@ function isSubsequence(part, whole) {
 
 for (const { id, hook } of SHARED_CLIENTS) {
   Deno.test(`${id}: adding is idempotent, keeps every byte, and is undone by removing`, async () => {
-    const { add, remove } = hookList(hook, hook.keys, registration(hook, SETUP));
+    const { add, remove } = hookList(hook, hook.keys, {
+      handler: handlerFor(id, hook, false),
+      matcher: toolPattern([]),
+    });
     const read = (text) => parse(text.replace("\uFEFF", "")) ?? {};
     await fc.assert(
       fc.property(settings(hook), fc.boolean(), (text, linked) => {
@@ -86,7 +90,7 @@ Deno.test("findings in any supported shape come back out", async () => {
     fc.property(wrapped, ({ list, input }) => {
       const text = answer(["write-findings"], input)?.text;
       if (list.length === 0) return assert.equal(text, undefined);
-      assert.match(text, new RegExp(`^concept_write: ${list.length} lint finding`));
+      assert.match(text, new RegExp(`^mcp__kb__concept_write: ${list.length} lint finding`));
       const shown = list.filter(({ check, path }) => text.includes(` ${check} ${path}`));
       assert.equal(shown.length, Math.min(list.length, 10));
     }),
@@ -133,9 +137,7 @@ Deno.test("JSON values in any text are found as JSON.parse reads them", async ()
   await fc.assert(
     fc.property(fc.array(fc.tuple(prose, value, fc.nat(2)), { maxLength: 4 }), (parts) => {
       const texts = parts.map(([, value, indent]) => JSON.stringify(value, null, indent));
-      const found = jsonValues(texts.map((text, at) => parts[at][0] + text).join(""), {
-        misses: 99,
-      });
+      const found = jsonValues(texts.map((text, at) => parts[at][0] + text).join(""), newBudget());
       assert.deepEqual([...found].map(({ value }) => value), texts.map((text) => JSON.parse(text)));
     }),
     runs(200),
@@ -150,7 +152,7 @@ function checkAnswer(channel, { code, stream, text }) {
   assert.ok(message.trimEnd().split("\n").length <= 13);
   assert.doesNotMatch(
     message.replaceAll("\n", "|"),
-    /[\p{Cc}\p{Bidi_Control}\u2028\u2029]|<\s*\//u,
+    /[\p{Cc}\p{Bidi_Control}\u2028\u2029]|[<>]/u,
   );
 }
 
@@ -193,30 +195,35 @@ Deno.test("any bytes get the same valid answer from the program and from the shi
 });
 
 /** Notices of saved files, and a list of findings with white space at each place in its key. */
-const MUST_REACH = [fixture("claude/large-300k"), fixture("copilot/big60")].concat(
+const MUST_REACH = [
+  fixture("claude/large-300k"),
+  fixture("copilot/big60"),
+  payload({ llmContent: "Tool output was too large and" }),
+  payload("… The full result is saved to"),
+  payload('superseded\nfindings:\n["x"]'),
+  payload('{"f\\u0069ndings":["x"]}'),
+  payload('{"findings":\n["x"]}').replace("\\n", "\\u000a"),
+  '{"tool_input":{}\n,"tool_response":{"findings":[\n{"check":"a"},\n{"check":"b"}]}}',
+].concat(
   [" ", "  ", "\n", " \n", "\t"]
     .flatMap((gap) => [`${gap}:[`, `:${gap}[`, `:[${gap}`, `: [${gap}`])
     .map((middle) => `{"findings"${middle}"x"]}`)
     .flatMap((result) => [payload(result), payload("@").replace('"@"', result)]),
 );
 
-for (const [shell, ...args] of [["dash"], ["bash"], ["busybox", "sh"]]) {
+for (const [shell, ...args] of [["dash"], ["bash"], ["busybox", "sh"], ["zsh"]]) {
   Deno.test(
     `${shell}: whatever the hook would answer reaches it whole`,
     { ignore: lacks(shell) },
     async () => {
       using home = new Home();
-      const program = [home.script("echo", "cat")];
-      const shim = home.write("shim.sh", shimFile({ ...SETUP, program }).add({}));
+      const shim = home.write("shim.sh", shimFor(home.script("echo", "cat")));
       const env = { ...home.env, LC_ALL: "C.UTF-8" };
       for (const input of MUST_REACH) {
-        assert.equal(
-          home.exec([which(shell), ...args, shim], { input, env }).stdout,
-          input.trimEnd(),
-        );
+        const { stdout } = home.exec([which(shell), ...args, shim], { input, env });
+        assert.deepEqual(JSON.parse(stdout), JSON.parse(input));
       }
-      const reply = (input) =>
-        answer(["write-findings"], input.toWellFormed().replaceAll("\0", ""));
+      const reply = (input) => answer(["write-findings"], input.toWellFormed());
       await fc.assert(
         fc.property(fc.oneof(mangled, wrapped.map(({ input }) => input)), (input) => {
           const { code, stdout, stderr } = home.exec([which(shell), ...args, shim], { input, env });
@@ -231,15 +238,15 @@ for (const [shell, ...args] of [["dash"], ["bash"], ["busybox", "sh"]]) {
     await fc.assert(
       fc.property(pathPart, pathPart, (name, tool) => {
         using home = new Home(name);
-        const program = [home.write("program", '#!/bin/sh\nprintf "%s|" "$@"', 0o755)];
-        const setup = { ...SETUP, shim: home.path(SHIM), program, extraTools: [tool] };
-        home.write(SHIM, shimFile(setup).add({}), 0o755);
-        const { command } = registration(SHARED_CLIENTS[1].hook, setup).handler;
-        assert.doesNotMatch(command, /\$[\w{]/);
-        const { stdout } = home.exec([which(shell), ...args, "-c", command], {
-          input: write([finding()]),
-        });
-        assert.equal(stdout, `hook|write-findings|--tool=${tool}|--channel|context|`);
+        const program = home.write("program", '#!/bin/sh\nprintf "%s|" "$@"', 0o755);
+        home.write(SHIM, shimFor(program, { extraTools: [tool], mute: [tool], log: true }));
+        for (const [channel, more] of [["stderr", ""], ["context", "--channel|context|"]]) {
+          const { stdout } = home.exec([which(shell), ...args, "-c", command("x", channel)], {
+            input: write([finding()]),
+          });
+          const controls = `--mute=${tool}|--log=${home.path(DATA)}`;
+          assert.equal(stdout, `hook|write-findings|--tool=${tool}|${controls}|--client|x|${more}`);
+        }
       }),
       runs(40),
     );
@@ -249,33 +256,12 @@ for (const [shell, ...args] of [["dash"], ["bash"], ["busybox", "sh"]]) {
 Deno.test("any tool name stays text in a pattern", async () => {
   await fc.assert(
     fc.property(pathPart, (tool) => {
-      for (const pattern of [toolPattern([tool]), toolMatcher([tool])]) {
-        assert.equal(new RegExp(pattern).exec(`mcp__kb__${tool}`)[1], tool);
-        for (const other of ["kb_lint", `kb_${tool}y`, `kb_x${"y".repeat(tool.length)}`]) {
-          assert.doesNotMatch(other, new RegExp(pattern));
-        }
+      const pattern = new RegExp(toolPattern([tool]));
+      assert.match(`mcp__kb__${tool}`, pattern);
+      for (const other of ["kb_lint", `kb_${tool}y`, `kb_x${"y".repeat(tool.length)}`]) {
+        assert.doesNotMatch(other, pattern);
       }
     }),
     runs(500),
-  );
-});
-
-Deno.test("any path and tool name stays text in a plugin", async () => {
-  await fc.assert(
-    fc.property(pathPart, pathPart, async (name, tool) => {
-      using home = new Home(name);
-      const shim = home.write(SHIM, "#!/bin/sh\necho note >&2; exit 2", 0o755);
-      const plugin = home.write(
-        `${home.root}/plugin.js`,
-        pluginFile({ source: "cline" }, { shim, extraTools: [tool] }).add({}),
-      );
-      const { afterTool } = (await import(pathToFileURL(plugin).href)).default.hooks;
-      const call = {
-        toolCall: { toolName: `kb__${tool}` },
-        result: { output: { findings: ["x"] } },
-      };
-      assert.deepEqual(await afterTool(call), { appendContext: "note" });
-    }),
-    runs(30),
   );
 });

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
-import { CLIENTS } from "../lib/providers/clients.ts";
-import { BINARY, Home, SHIM } from "./support.ts";
+import { BINARY, finding, Home, lacks, SHIM, unfolded, write } from "./support.ts";
 
 /** Asserts that `status` fails with a problem that matches, and returns the client's report. */
 function trouble(home, id, pattern) {
@@ -32,7 +31,13 @@ Deno.test("Codex's trust is read by position and hash", () => {
   const [{ matcher, hooks: [{ command }] }] = home.json(".codex/hooks.json").hooks.PostToolUse;
   const identity = {
     event_name: "post_tool_use",
-    hooks: [{ async: false, command, timeout: 10, type: "command" }],
+    hooks: [{
+      async: false,
+      command,
+      statusMessage: "cartographer-findings",
+      timeout: 10,
+      type: "command",
+    }],
     matcher,
   };
   const hash = createHash("sha256").update(JSON.stringify(identity)).digest("hex");
@@ -51,26 +56,67 @@ Deno.test("Codex's trust is read by position and hash", () => {
       [["0:0", "00"], /until you trust it/],
       [["0:0", hash, "enabled = false"], /disabled/],
       [["0:0", hash, "[features]\nhooks = false"], /features\.hooks/],
+      [["0:0", hash, "[features]\ncodex_hooks = false"], /features\.codex_hooks/],
       [["0:0", hash, "sk-SECRET ="], /^(?!.*SECRET).*not valid TOML/],
     ]
   ) {
     trust(...state);
     assert.equal(trouble(home, "codex", pattern).fires, false);
   }
+
+  trust("0:0", hash, '[[hooks.Stop]]\nhooks = [{type = "command", command = "mine"}]');
+  assert.deepEqual(home.status("codex").warnings.map(({ code }) => code), ["two-files"]);
+
+  // A project's settings count from any folder of its repository, once it is trusted.
+  const root = home.project;
+  home.write(`${root}/.codex/config.toml`, "[features]\nhooks = false");
+  home.write(`${root}/.git`, "");
+  fs.mkdirSync(home.project = `${root}/sub`);
+  trust("0:0", hash, `[projects."${root}"]\ntrust_level = "untrusted"`);
+  assert.equal(home.status("codex").fires, true);
+  trust("0:0", hash, `[projects."${root}"]\ntrust_level = "trusted"`);
+  assert.equal(trouble(home, "codex", /in this project with features\.hooks/).fires, false);
 });
 
-Deno.test("each declared off switch is found", () => {
-  for (const { id, switches = [] } of CLIENTS.filter(({ id }) => id !== "codex")) {
-    for (const { files, keys, off } of switches) {
-      using home = new Home().with(id);
-      const value = typeof off === "string" ? ["other", off] : off;
-      const file = home.place(id, files.at(-1));
-      home.ok("sync");
-      const setting = keys.reduceRight((inner, key) => ({ [key]: inner }), value);
-      home.write(file, { ...home.has(file) && home.json(file), ...setting });
-      assert.match(home.ok("sync"), /turns the hook off/);
-      assert.equal(trouble(home, id, new RegExp(keys.at(-1))).fires, false);
-    }
+Deno.test("each off switch is found and named", () => {
+  const NAME = "cartographer-findings";
+  for (
+    const [id, file, setting, cause] of [
+      ["claude", ".claude/settings.json", { disableAllHooks: true }, "disableAllHooks"],
+      ["claude", "../project/.claude/settings.json", { disableAllHooks: true }, "in this project"],
+      ["copilot", `.copilot/hooks/${NAME}.json`, { disableAllHooks: true }, "disableAllHooks"],
+      [
+        "gemini",
+        ".gemini/settings.json",
+        { hooksConfig: { enabled: false } },
+        "hooksConfig.enabled",
+      ],
+      [
+        "gemini",
+        ".gemini/settings.json",
+        { hooksConfig: { disabled: ["a", NAME] } },
+        `Remove "${NAME}" from`,
+      ],
+      ["gemini", ".gemini/settings.json", { tools: { sandbox: "docker" } }, "tools.sandbox"],
+      ["gemini", "system.json", { hooksConfig: { enabled: false } }, "Ask an administrator"],
+      ["qwen", ".qwen/settings.json", { disableAllHooks: true }, "disableAllHooks"],
+      ["droid", ".factory/hooks.json", { hooksDisabled: true }, "hooksDisabled"],
+      ["opencode", ".config/opencode/opencode.json", { plugins: [`-${NAME}`] }, "plugins"],
+      ["pi", ".pi/agent/settings.json", { extensions: [`-extensions/${NAME}.js`] }, "extensions"],
+      ["claude", undefined, { CLAUDE_CODE_SIMPLE: "1" }, "Unset CLAUDE_CODE_SIMPLE"],
+    ]
+  ) {
+    using home = new Home().with(id);
+    home.env.GEMINI_CLI_SYSTEM_SETTINGS_PATH = home.path("system.json");
+    home.ok("sync");
+    if (file) home.write(file, { ...home.has(file) && home.json(file), ...setting });
+    else Object.assign(home.env, setting);
+    assert.deepEqual(
+      home.report(id, "sync").warnings.map(({ code }) => code),
+      ["switched-off"],
+      cause,
+    );
+    assert.equal(trouble(home, id, new RegExp(cause)).fires, false);
   }
   using home = new Home().with("claude");
   home.write(".claude/settings.json", { disableAllHooks: true });
@@ -85,18 +131,32 @@ Deno.test("damage is found, and sync repairs it", () => {
   const good = home.files();
   const edit = (file, change) => home.write(file, change(home.read(file)));
   for (
-    const [id, damage] of [
-      ["claude", () => home.remove(SHIM)],
-      ["claude", () => edit(SHIM, (text) => text.slice(0, 500))],
-      ["pi", () => edit(SHIM, () => "")],
-      ["pi", () => fs.chmodSync(home.path(SHIM), 0o644)],
-      ["pi", () => edit(home.hookFile("pi"), (text) => text.slice(0, 500))],
-      ["pi", () => home.remove(home.hookFile("pi"))],
-      ["claude", () => edit(home.hookFile("claude"), (text) => text.replace("concept_write", "x"))],
+    const [id, word, damage] of [
+      ["claude", "shim is missing", () => home.remove(SHIM)],
+      ["claude", "shim is edited", () => edit(SHIM, (text) => text.slice(0, 500))],
+      ["pi", "no proper answer", () => edit(SHIM, () => "")],
+      ["pi", "hook is edited", () => edit(home.hookFile("pi"), (text) => text.slice(0, 500))],
+      ["pi", "hook is missing", () => home.remove(home.hookFile("pi"))],
+      [
+        "claude",
+        "hook is edited",
+        () => edit(home.hookFile("claude"), (text) => text.replace("concept_write", "x")),
+      ],
+      [
+        "claude",
+        "hook is edited",
+        () =>
+          edit(home.hookFile("claude"), (text) => text.replace('"timeout"', '"async": true, $&')),
+      ],
     ]
   ) {
     damage();
-    assert.equal(trouble(home, id, /cartographer-findings sync/).fires, false, String(damage));
+    const { code, stdout } = home.run("status");
+    assert.match(
+      unfolded(stdout),
+      new RegExp(`${id} +[\\d.]+ +\\w+ +no +no [^]*${word}[^]*cartographer-findings sync`),
+    );
+    assert.equal(code, 1);
     home.ok("sync");
     assert.deepEqual(home.files(), good);
     home.ok("status");
@@ -111,11 +171,68 @@ Deno.test("a rejected settings file and duplicates are found", () => {
   home.ok("status");
   home.write(".copilot/hooks/copy.json", home.read(home.hookFile("copilot")));
   trouble(home, "copilot", /copy\.json has a duplicate/);
-  home.write(".claude/settings.json", { ...settings, cleanupPeriodDays: "x" });
-  assert.equal(trouble(home, "claude", /cleanupPeriodDays.*ignores this file/).fires, false);
+  for (
+    const [key, setting] of [
+      ["cleanupPeriodDays", { cleanupPeriodDays: "x" }],
+      ["statusLine", { statusLine: "echo hi" }],
+      ["permissions.defaultMode", { permissions: { defaultMode: "yolo" } }],
+      ["hooks.PreToolUse.0.matcher", {
+        hooks: { ...settings.hooks, PreToolUse: [{ matcher: { tools: ["Bash"] } }] },
+      }],
+    ]
+  ) {
+    home.write(".claude/settings.json", { ...settings, ...setting });
+    assert.equal(
+      trouble(home, "claude", new RegExp(`for ${key}, so the client ignores this file`)).fires,
+      false,
+    );
+  }
   settings.hooks.PostToolUse.push(settings.hooks.PostToolUse[0]);
   home.write(".claude/settings.json", settings);
-  trouble(home, "claude", /duplicated/);
+  assert.equal(trouble(home, "claude", /hook is duplicated/).fires, true);
+});
+
+Deno.test("a change of config makes the hook out of date, and it goes on firing", () => {
+  using home = new Home().with("claude", "pi");
+  home.ok("sync");
+  home.config("write_findings_tools: [scan]");
+  for (const id of ["claude", "pi"]) {
+    assert.equal(trouble(home, id, /hook is out of date/).fires, true);
+  }
+});
+
+Deno.test("Claude Code is asked about its settings, on a copy that has no keys", () => {
+  using home = new Home().with("claude");
+  home.write(".claude/settings.json", {
+    env: { KEY: "SECRET" },
+    permissions: { defaultMode: "new" },
+  });
+  home.ok("sync");
+  const answer = (line) =>
+    home.script(
+      "claude",
+      `[ "$1" = doctor ] || { echo 2.1.358; exit; }
+      /bin/cat "$CLAUDE_CONFIG_DIR/settings.json" >"${home.root}/seen"; : >"$HOME/litter"
+      printf 'Claude Code doctor\\n- %s/settings.json › ${line}\\n' "$CLAUDE_CONFIG_DIR"`,
+    );
+  const before = home.files();
+  answer("hooks.Nope: Unknown hook event was ignored.");
+  assert.equal(home.status("claude").fires, true);
+  answer("enabledPlugins.a: Invalid input");
+  assert.equal(trouble(home, "claude", /invalid value for enabledPlugins\.a/).fires, false);
+  assert.match(home.read(`${home.root}/seen`), /^(?!.*SECRET).*defaultMode/);
+  assert.deepEqual(home.files(), before);
+});
+
+Deno.test("a shell that prints at its start is named", { ignore: lacks("bash") }, () => {
+  using home = new Home().with("gemini", "claude");
+  home.ok("sync");
+  home.env.BASH_ENV = home.write("env.sh", "echo SECRET");
+  assert.equal(
+    trouble(home, "gemini", /^(?!.*SECRET).*bash prints text of its own.*BASH_ENV/).fires,
+    false,
+  );
+  assert.equal(home.status("claude").fires, true);
 });
 
 Deno.test("a version outside the declared range is a warning", () => {
@@ -142,3 +259,17 @@ Deno.test("a moved, upgraded or deleted binary", { ignore: !BINARY }, () => {
   home.link(link, first);
   assert.equal(home.exec([link, "status"]).code, 0);
 });
+
+Deno.test(
+  "a binary in a version manager's folder outlasts its upgrade",
+  { ignore: !BINARY },
+  () => {
+    using home = new Home().with("claude");
+    const folder = (version) => home.path(`.local/share/mise/installs/it's ours/${version}`);
+    fs.mkdirSync(`${folder("0.9.0")}/bin`, { recursive: true });
+    fs.copyFileSync(BINARY, `${folder("0.9.0")}/bin/cartographer-findings`);
+    assert.equal(home.exec([`${folder("0.9.0")}/bin/cartographer-findings`, "sync"]).code, 0);
+    fs.renameSync(folder("0.9.0"), folder("0.10.0"));
+    assert.equal(home.call("claude", write([finding()])).code, 2);
+  },
+);

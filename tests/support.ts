@@ -2,8 +2,10 @@
 import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { CLIENTS } from "../lib/providers/clients.ts";
-import { findPrograms, locate, thisMachine } from "../lib/provision/machine.ts";
+import { pathToFileURL } from "node:url";
+import { CLIENTS } from "../lib/clients/clients.ts";
+import { locate, thisMachine } from "../lib/system/places.ts";
+import { findPrograms } from "../lib/system/programs.ts";
 import { ROOT } from "../scripts/support.ts";
 
 export { ROOT };
@@ -11,7 +13,8 @@ export const BINARY = Deno.env.get("FINDINGS_BINARY") && resolve(Deno.env.get("F
 export const PROGRAM = BINARY
   ? [BINARY]
   : [Deno.execPath(), "run", "-qA", `--config=${ROOT}/deno.json`, `${ROOT}/main.ts`];
-export const SHIM = ".local/share/cartographer-findings/cartographer-write-findings.sh";
+export const DATA = ".local/share/cartographer-findings";
+export const SHIM = `${DATA}/cartographer-write-findings.sh`;
 /** The seed and the number of runs of the property tests. */
 export const runs = (count) => ({
   seed: Number(Deno.env.get("FINDINGS_SEED") ?? 1),
@@ -65,8 +68,7 @@ export class Home {
     this.bin = join(this.root, "bin");
     this.project = join(this.root, "project");
     for (const folder of [this.dir, this.bin, this.project]) fs.mkdirSync(folder);
-    // Only what the shim needs, so that no client installed on this machine is ever found.
-    for (const tool of ["head", "cat"]) fs.symlinkSync(which(tool), join(this.bin, tool));
+    // Nothing else is on PATH, so that no client installed on this machine is ever found.
     this.env = { HOME: this.dir, PATH: this.bin, DENO_DIR, DENO_NO_UPDATE_CHECK: "1" };
   }
 
@@ -96,10 +98,19 @@ export class Home {
   script = (name, body) => this.write(join(this.bin, name), `#!/bin/sh\n${body}\n`, 0o755);
   config = (text) => this.write(".cartographer.yaml", text);
 
+  get machine() {
+    return {
+      os: "linux",
+      home: this.dir,
+      project: this.project,
+      env: (name) => this.env[name] || undefined,
+    };
+  }
+
   /** The path of a place in a client's declaration. */
   place(id, place) {
-    const machine = { home: this.dir, project: this.project, env: (name) => this.env[name] };
-    return locate(place, CLIENTS.find((client) => client.id === id), machine);
+    const client = CLIENTS.find((client) => client.id === id);
+    return locate(place, this.machine, { client, folder: locate(client.folder, this.machine) });
   }
 
   hookFile = (id) => this.place(id, CLIENTS.find((client) => client.id === id).hook.file);
@@ -126,8 +137,42 @@ export class Home {
     return result.stdout;
   }
 
-  status = (id) =>
-    JSON.parse(this.run("status", "--json").stdout).clients.find((client) => client.id === id);
+  /** One client's part of what a command prints with --json, and the exit code. */
+  report(id, ...args) {
+    const { code, stdout, stderr } = this.run(...args, "--json");
+    if (!stdout) throw new Error(stderr);
+    return { code, ...JSON.parse(stdout).clients.find((client) => client.id === id) };
+  }
+
+  status = (id) => this.report(id, "status", "--client", id);
+
+  /** Runs a client's registered command, as the client would. */
+  call = (id, input, options) =>
+    this.exec(["/bin/sh", "-c", commandOf(this, CLIENTS.find((client) => client.id === id))], {
+      input,
+      ...options,
+    });
+
+  /** Loads a plugin as a client in this home would, and returns its one export. */
+  async plugin(path) {
+    // Tests share a process and its HOME, so the plugin's one question about that is answered here.
+    const text = this.read(path).replace(
+      'import { homedir } from "node:os";',
+      () => `const homedir = () => ${JSON.stringify(this.dir)};`,
+    );
+    const { default: plugin, ...others } = await import(
+      pathToFileURL(this.write(`${this.root}/${crypto.randomUUID()}.js`, text)).href
+    );
+    if (Object.keys(others).length > 0) throw new Error("clients call every export");
+    return plugin;
+  }
+
+  /** Every folder in the home folder. */
+  folders = () =>
+    fs.readdirSync(this.dir, { recursive: true, withFileTypes: true }).filter((entry) =>
+      entry.isDirectory()
+    )
+      .map((entry) => relative(this.dir, join(entry.parentPath, entry.name))).sort();
 
   /** Every file and link in the home folder. */
   files() {
@@ -157,3 +202,12 @@ export const commandOf = (home, client) => {
   const entry = listOf(home, client).at(-1);
   return entry.bash ?? entry.hooks[0].command;
 };
+
+/** A text that was folded for the terminal, on one line. */
+export const unfolded = (text) => text.replace(/\n {2,}/g, " ");
+
+/** Test options for what needs Linux, root, the compiled binary and these programs. */
+export const needsRoot = (...programs) => ({
+  ignore: !Deno.env.get("FINDINGS_STRICT") &&
+    (!BINARY || Deno.build.os !== "linux" || Deno.uid() !== 0 || lacks(...programs)),
+});

@@ -1,6 +1,6 @@
 // Which clients get what.
 import assert from "node:assert/strict";
-import { CLIENTS } from "../lib/providers/clients.ts";
+import { CLIENTS } from "../lib/clients/clients.ts";
 import { RECIPES } from "./probes/recipes.ts";
 import {
   COMMAND_CLIENTS,
@@ -10,11 +10,24 @@ import {
   listOf,
   ROOT,
   SHIM,
+  unfolded,
   usersGroup,
   write,
 } from "./support.ts";
 
 const BLOCK = /cartographer-findings:begin/;
+const VARIABLES = [
+  "CLAUDE_CONFIG_DIR",
+  "CODEX_HOME",
+  "OPENCODE_CONFIG_DIR",
+  "COPILOT_HOME",
+  "GEMINI_CLI_HOME",
+  "QWEN_HOME",
+  "FACTORY_HOME_OVERRIDE",
+  "CLINE_DIR",
+  "PI_CODING_AGENT_DIR",
+  "XDG_DATA_HOME",
+];
 const client = (id) => CLIENTS.find((client) => client.id === id);
 
 Deno.test("every client has a probe recipe and a current row in the docs", () => {
@@ -38,7 +51,7 @@ Deno.test("sync installs everywhere, then changes nothing; uninstall leaves no f
 
   home.ok("sync");
   const installed = home.files();
-  assert.equal(Object.keys(installed).length, 1 + 1 + 2 * 10);
+  assert.equal(Object.keys(installed).length, 1 + 2 + 2 * 10);
   assert.doesNotMatch(
     Object.values(installed).join(),
     /hooks\/cartographer-write-findings\/|cartographer-hook:|cartographer:instructions/,
@@ -72,21 +85,19 @@ Deno.test("each registered command runs from an odd home, and is harmless withou
   assert.equal(listOf(home, client("gemini"))[0].hooks[0].timeout, 10_000);
   home.remove(SHIM);
   for (const each of COMMAND_CLIENTS) {
-    assert.equal(call(each).code, each.hook.channel === "stderr" ? 127 : 0);
+    assert.deepEqual(call(each), { code: 0, stdout: "", stderr: "" });
   }
 });
 
 Deno.test("folder variables are honoured, and empty means unset", () => {
   for (const value of ["moved", ""]) {
     using home = new Home();
-    for (const { folder } of CLIENTS) {
-      home.env[/\w+/.exec(folder[0])[0]] = value && home.path(`moved/${folder[0]}`);
-    }
-    home.env.XDG_DATA_HOME = value && home.path("moved/data");
+    for (const name of VARIABLES) home.env[name] = value && home.path(`moved/${name}`);
     home.with().ok("sync");
     const files = Object.keys(home.files());
-    assert.equal(files.length, 19);
-    assert.equal(files.filter((file) => file.startsWith("moved/")).length, value ? 19 : 0);
+    assert.equal(files.length, 20);
+    assert.equal(files.filter((file) => file.startsWith("moved/")).length, value ? 18 : 0);
+    assert.ok(home.has(SHIM));
   }
 });
 
@@ -120,7 +131,7 @@ Deno.test("OpenCode's version decides which plugin, and the other is pruned", ()
     home.ok("sync");
     assert.deepEqual(plugins(), [true, false]);
     home.script("opencode", body);
-    assert.match(home.ok("sync"), reason);
+    assert.match(unfolded(home.ok("sync")), reason);
     assert.deepEqual(home.files(), {});
   }
   home.config("write_findings_clients: {opencode-1: yes}");
@@ -161,6 +172,11 @@ Deno.test("instructions never hide the user's own", () => {
     home.ok("sync");
     assert.match(home.read(home.place(id, "AGENTS.md")), BLOCK);
     const file = home.write(home.place(id, users), "Mine\n");
+    const codes = home.status(id).problems.map(({ code }) => code).sort();
+    assert.deepEqual(
+      codes.filter((code) => code !== "untrusted"),
+      id === "codex" ? ["missing", "unwanted"] : ["hides", "missing"],
+    );
     home.ok("sync");
     assert.ok(!home.has(home.place(id, "AGENTS.md")), id);
     assert.match(home.read(file), BLOCK);
@@ -229,6 +245,6 @@ Deno.test("an extra tool reaches the matcher and the hook", () => {
   const input = write([{ message: "no alt text", line: 4 }], { tool_name });
   assert.match(
     home.exec([home.path(SHIM)], { input }).stderr,
-    /^page_publish: 1 lint finding.*\n- no alt text \(line=4\)/,
+    /^mcp__cms__page_publish: 1 lint finding.*\n- no alt text \(line=4\)/,
   );
 });

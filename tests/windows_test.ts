@@ -1,8 +1,9 @@
 // The Windows forms, run as far as Linux can: cmd.exe under wine, and bash and PowerShell as such.
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { pluginFile } from "../lib/artifacts/plugin.ts";
-import { registration, shimFile } from "../lib/artifacts/shim.ts";
+import { command, handlerFor } from "../lib/clients/command.ts";
+import { DEFAULTS } from "../lib/sync/config.ts";
+import { pluginFile, shimFile } from "../lib/sync/contents.ts";
 import { pathPart } from "./generators.ts";
 import { COMMAND_CLIENTS, exec, Home, lacks, runs, which } from "./support.ts";
 
@@ -16,14 +17,33 @@ process.exit(Number(/\\d+/.exec(input)));`;
 
 Deno.test("the .cmd is CRLF and ASCII, also under a user name that is not", () => {
   const shim = "C:\\Users\\é\\AppData\\Local\\cartographer-findings\\x.cmd";
-  const text = shimFile({
-    windows: true,
-    shim,
-    program: ["C:\\Users\\é\\bin\\x.exe"],
-    extraTools: [],
-  }).add({});
+  const text = shimFile(shim, { file: "C:\\Users\\é\\bin\\x.exe", runner: [] }, DEFAULTS).add({});
   assert.match(text, /^([ -~]*\r\n)+$/);
-  assert.ok(text.includes('"%~dp0..\\..\\..\\bin\\x.exe" hook write-findings %*'));
+  assert.ok(text.includes('"%~dp0..\\..\\..\\bin\\x.exe" hook write-findings '));
+});
+
+Deno.test("the handlers on Windows; one file serves WSL too where the client has two fields", () => {
+  const powershell = (args) =>
+    `try { & (Join-Path ([Environment]::GetEnvironmentVariable('LOCALAPPDATA')) 'cartographer-findings/cartographer-write-findings.cmd') --client ${args} } catch {}; exit 0`;
+  const posix = (args) =>
+    `/bin/sh ~/.local/share/cartographer-findings/cartographer-write-findings.sh --client ${args} 2>/dev/null || true`;
+  const path = '"$(printenv LOCALAPPDATA)/cartographer-findings/cartographer-write-findings.cmd"';
+  const [type, name] = ["command", "cartographer-findings"];
+  const [codex, copilot] = ["codex --channel context", "copilot --channel copilot"];
+  assert.deepEqual(COMMAND_CLIENTS.map(({ id, hook }) => handlerFor(id, hook, true)), [
+    { type, command: `f=${path}; [ ! -r "$f" ] || "$f" --client claude`, timeout: 10 },
+    {
+      type,
+      command: posix(codex),
+      commandWindows: powershell(codex),
+      statusMessage: name,
+      timeout: 10,
+    },
+    { type, bash: posix(copilot), powershell: powershell(copilot), timeoutSec: 10 },
+    { type, command: powershell("gemini --channel gemini"), name, timeout: 10000 },
+    { type, command: powershell("qwen --channel context"), name, timeout: 10, shell: "powershell" },
+    { type, command: `${path} --client droid --channel context 2>/dev/null || true`, timeout: 10 },
+  ]);
 });
 
 Deno.test("the .cmd shim under wine", {
@@ -41,25 +61,33 @@ Deno.test("the .cmd shim under wine", {
     return { code, output: base.read("err") };
   };
   wine(["winecfg", "-v", "win10"]);
-  const install = (name, extraTools = []) => {
-    const shim = onWindows(base.path(`${name}/data/shim.cmd`));
-    const program = [NODE, base.write(`${name}/bin/echo.cjs`, ECHO)].map(onWindows);
-    const setup = { windows: true, shim, program, extraTools };
-    base.write(`${name}/data/shim.cmd`, shimFile(setup).add({}));
-    return setup;
+  const install = (name, config) => {
+    const file = `${name}/cartographer-findings/cartographer-write-findings.cmd`;
+    const shim = onWindows(base.path(file));
+    const program = {
+      runner: [onWindows(NODE)],
+      file: onWindows(base.write(`${name}/bin/echo.cjs`, ECHO)),
+    };
+    base.write(file, shimFile(shim, program, { ...DEFAULTS, ...config }).add({}));
+    return shim;
   };
 
   await t.step("keeps exit 2 alone, and passes arguments and stdin", () => {
-    const { shim } = install("plain", ["a.b"]);
+    const shim = install("plain", { extraTools: ["a.b"], mute: ["c"], log: true });
+    const controls = [
+      "--mute=c",
+      `--log=${onWindows(base.path("plain/cartographer-findings"))}\\.`,
+    ];
     for (const code of [0, 1, 2, 3, 101]) {
-      assert.deepEqual(wine(["cmd", "/c", shim, "--channel", "context"], `é ${code}`), {
+      assert.deepEqual(wine(["cmd", "/c", shim, "--client", "codex"], `é ${code}`), {
         code: code === 2 ? 2 : 0,
         output: JSON.stringify([
-          ["hook", "write-findings", "--tool=a.b", "--channel", "context"],
+          ["hook", "write-findings", "--tool=a.b", ...controls, "--client", "codex"],
           `é ${code}`,
         ]),
       });
     }
+    assert.equal(base.read("plain/cartographer-findings/called-codex"), "");
     base.remove("plain/bin");
     assert.deepEqual(wine(["cmd", "/c", shim], "2"), { code: 0, output: "" });
   });
@@ -67,7 +95,8 @@ Deno.test("the .cmd shim under wine", {
   await t.step("is started by a plugin, from any home path", async () => {
     const host = base.write(
       "host.mjs",
-      `const { afterTool } = (await import("./plugin.mjs")).default.hooks;
+      `process.env.LOCALAPPDATA = process.env.DATA;
+      const { afterTool } = (await import("./plugin.mjs")).default.hooks;
       const call = { toolCall: { toolName: "kb__supersede" }, result: { output: { findings: [2] } } };
       console.log((await afterTool(call))?.appendContext);`,
     );
@@ -77,10 +106,11 @@ Deno.test("the .cmd shim under wine", {
     );
     await fc.assert(
       fc.property(name, (name) => {
-        base.write("plugin.mjs", pluginFile({ source: "cline" }, install(name)).add({}));
+        install(name);
+        base.write("plugin.mjs", pluginFile("cline", "cline", []).add({}));
         assert.match(
-          wine([NODE, onWindows(host)]).output,
-          /^\[\["hook","write-findings"\],".*kb__supersede/,
+          wine([NODE, onWindows(host)], "", { DATA: onWindows(base.path(name)) }).output,
+          /^\[\["hook","write-findings","--client","cline"\],".*kb__supersede/,
         );
       }),
       { ...runs(8), examples: [["Jo O'Neil & é (x)"], ["100%PATH%"]], endOnFailure: true },
@@ -99,22 +129,16 @@ for (
 ) {
   Deno.test(`the Windows command forms under ${shell}`, { ignore: lacks(program) }, async () => {
     const call = (home, channel) => {
-      const hook = { ...COMMAND_CLIENTS[0].hook, channel, windows: { shell } };
-      const setup = {
-        windows: true,
-        shim: home.path("shim.cmd").replaceAll("/", "\\"),
-        extraTools: [],
-      };
-      const { command } = registration(hook, setup).handler;
       const env = {
         ...home.env,
         HOME: home.root,
+        LOCALAPPDATA: home.dir,
         PATH: "/usr/bin:/bin",
         LC_ALL: "C.UTF-8",
         POWERSHELL_TELEMETRY_OPTOUT: "1",
         POWERSHELL_UPDATECHECK: "Off",
       };
-      const { code, stdout } = home.exec([which(program), ...args, command], {
+      const { code, stdout } = home.exec([which(program), ...args, command("x", channel, shell)], {
         input: "é in",
         env,
       });
@@ -123,10 +147,15 @@ for (
     await fc.assert(
       fc.property(pathPart, (name) => {
         using home = new Home(name.replace(/[\\<>:"|?*\p{Cc}]/gu, ""));
-        home.write("shim.cmd", '#!/bin/sh\nprintf "%s|" "$@"; cat; exit 2', 0o755);
-        assert.deepEqual(call(home, "stderr"), [2, "|é in"]);
-        assert.deepEqual(call(home, "context"), [0, "--channel|context|é in"]);
-        home.remove("shim.cmd");
+        const shim = home.write(
+          "cartographer-findings/cartographer-write-findings.cmd",
+          '#!/bin/sh\nprintf "%s|" "$@"; cat; exit 2',
+          0o755,
+        );
+        if (shell === "bash") assert.deepEqual(call(home, "stderr"), [2, "--client|x|é in"]);
+        assert.deepEqual(call(home, "context"), [0, "--client|x|--channel|context|é in"]);
+        home.remove(shim);
+        if (shell === "bash") assert.deepEqual(call(home, "stderr"), [0, ""]);
         assert.deepEqual(call(home, "gemini"), [0, ""]);
       }),
       { ...runs(6), examples: [["it's ‘a’ $HOME & `é` [x]"]] },

@@ -1,9 +1,9 @@
 import { parseArgs } from "node:util";
-import { PROGRAM } from "../artifacts/artifact.ts";
-import { CHANNELS } from "../hook/channels.ts";
-import type { Client } from "../providers/client.ts";
-import { ABSENT, CLIENTS } from "../providers/clients.ts";
-import { didYouMean } from "../suggest.ts";
+import { CHANNELS } from "../clients/channels.ts";
+import type { Client } from "../clients/client.ts";
+import { CLIENTS } from "../clients/clients.ts";
+import { PROGRAM } from "../edit/edit.ts";
+import { didYouMean, noSuchClient } from "../sync/suggest.ts";
 
 export class UsageError extends Error {}
 
@@ -16,18 +16,22 @@ const OPTIONS = {
 } as const;
 
 const CLIENT = ["--client ID", "Only this client; may be repeated"];
-const DRY_RUN = ["--dry-run", "Print a diff and write nothing"];
+const DRY_RUN = ["--dry-run", "Show the changes and write nothing"];
 const JSON_OUTPUT = ["--json", "Print JSON"];
 
 const COMMANDS = {
   sync: {
     does: "Install, repair and prune the hook in every client found",
-    options: [CLIENT, DRY_RUN, JSON_OUTPUT],
+    options: [
+      ["--client ID", "Only this client, found or not; may be repeated"],
+      DRY_RUN,
+      JSON_OUTPUT,
+    ],
     exit: "0, or 1 if any client failed",
   },
   status: {
-    does: "Say whether the hook will fire in each client, and how to fix it",
-    options: [JSON_OUTPUT],
+    does: "Say whether the hook fires in each client, and how to fix it",
+    options: [CLIENT, JSON_OUTPUT],
     exit: "0, or 1 if something needs attention",
   },
   uninstall: {
@@ -40,11 +44,21 @@ const COMMANDS = {
     options: [JSON_OUTPUT],
     exit: "0",
   },
+  explain: {
+    does: "Say what the hook would do with a payload in FILE or on stdin",
+    operand: "[FILE]",
+    options: [JSON_OUTPUT],
+    exit: "0, or 1 if the file cannot be opened",
+  },
   hook: {
-    does: "Answer one payload on standard input; clients call this through the shim",
+    does: "Answer one payload on stdin; clients call this through the shim",
+    operand: "write-findings",
     options: [
-      ["--channel C", `How to answer: ${Object.keys(CHANNELS).join(", ")}; stderr by default`],
+      ["--channel C", `How to answer: ${Object.keys(CHANNELS).join(", ")}`],
       ["--tool NAME", "One more tool whose response has findings; may be repeated"],
+      ["--mute CHECK", "A check to leave out, in lower case; may be repeated"],
+      ["--log FOLDER", "Add a line to log.jsonl there"],
+      ["--client ID", "The client to name in that line"],
     ],
     exit: "2 for feedback on the stderr channel, else 0",
   },
@@ -54,9 +68,10 @@ export type Command = keyof typeof COMMANDS;
 
 export interface Arguments {
   command: Command | undefined;
-  selected: Client[];
-  /** Whether `selected` was named, not defaulted. */
-  named: boolean;
+  /** The clients given with `--client`. */
+  named: Client[];
+  /** The operand of `explain`. */
+  file?: string;
   dryRun: boolean;
   json: boolean;
   help: boolean;
@@ -67,12 +82,13 @@ export interface Arguments {
 export function parseArguments(args: string[]): Arguments {
   const { values, positionals } = parseArgs({ args, options: OPTIONS, strict: false });
   const help = Boolean(values.help) || positionals[0] === "help" || args.length === 0;
-  const [typed, extra] = positionals.slice(positionals[0] === "help" ? 1 : 0);
+  const [typed, ...operands] = positionals.slice(positionals[0] === "help" ? 1 : 0);
   const command = typed === undefined
     ? undefined
     : oneOf("command", typed, Object.keys(COMMANDS)) as Command;
   const version = Boolean(values.version);
-  const ids: string[] = [];
+  const file = command === "explain" ? operands.shift() : undefined;
+  const named: Client[] = [];
 
   if (!help && !version) {
     if (!command) {
@@ -83,19 +99,19 @@ export function parseArguments(args: string[]): Arguments {
     for (const [name, given] of Object.entries(values)) {
       const option = oneOf(`${command} option`, `${name.length > 1 ? "--" : "-"}${name}`, allowed);
       for (const value of [given].flat()) {
-        if (name === "client" && typeof value === "string") ids.push(clientId(value));
+        if (name === "client" && typeof value === "string") named.push(clientNamed(value));
         else if (name === "client") throw new UsageError(`${option} needs a client's id.`);
         else if (value !== true) throw new UsageError(`${option} takes no value.`);
       }
     }
-    if (extra !== undefined) {
-      throw new UsageError(`${command} takes no argument ${JSON.stringify(extra)}.`);
+    if (operands.length > 0) {
+      throw new UsageError(`${command} takes no argument ${JSON.stringify(operands[0])}.`);
     }
   }
   return {
     command,
-    selected: CLIENTS.filter(({ id }) => ids.length === 0 || ids.includes(id)),
-    named: ids.length > 0,
+    named,
+    file,
     dryRun: Boolean(values["dry-run"]),
     json: Boolean(values.json),
     help,
@@ -103,10 +119,10 @@ export function parseArguments(args: string[]): Arguments {
   };
 }
 
-function clientId(typed: string): string {
-  const absent = ABSENT.find(({ id }) => id === typed);
-  if (absent) throw new UsageError(`${absent.name} is not served: ${absent.reason}.`);
-  return oneOf("client", typed, CLIENTS.map(({ id }) => id));
+function clientNamed(typed: string): Client {
+  const client = CLIENTS.find(({ id }) => id === typed);
+  if (!client) throw new UsageError(noSuchClient(typed));
+  return client;
 }
 
 function oneOf(kind: string, typed: string, choices: string[]): string {
@@ -116,7 +132,7 @@ function oneOf(kind: string, typed: string, choices: string[]): string {
 
 export function helpText(command: Command | undefined): string {
   const list = (rows: string[][]): string =>
-    rows.map(([name, text]) => `  ${name.padEnd(13)}${text}`).join("\n");
+    rows.map(([name, text]) => `  ${name.padEnd(14)}${text}`).join("\n");
   if (!command) {
     return `Makes the lint findings of Cartographer writes reach your coding agent's model.
 
@@ -126,10 +142,10 @@ ${list(Object.entries(COMMANDS).map(([name, { does }]) => [name, does]))}
 
 ${list([["--help", "Describe the program, or a command"], ["--version", "Print the version"]])}`;
   }
-  const { does, options, exit } = COMMANDS[command];
+  const { does, operand, options, exit } = { operand: "", ...COMMANDS[command] };
   return `${does}.
 
-Usage: ${PROGRAM} ${command === "hook" ? "hook write-findings" : command} [OPTIONS]
+Usage: ${PROGRAM} ${`${command} ${operand}`.trim()} [OPTIONS]
 
 ${list(options)}
 

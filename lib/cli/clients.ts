@@ -1,5 +1,5 @@
-import { ABSENT, CLIENTS } from "../providers/clients.ts";
-import { table } from "./text.ts";
+import { ABSENT, CLIENTS } from "../clients/clients.ts";
+import { table, wrap } from "./text.ts";
 
 interface Declaration {
   id: string;
@@ -27,12 +27,18 @@ export function declarations(): { clients: Declaration[]; absent: typeof ABSENT 
 
 export function renderDeclarations(): string {
   const { clients, absent } = declarations();
-  const rows = clients.flatMap(({ id, name, channel, probed, limits: [first = "", ...more] }) => [
-    [id, name, channel, probed, first],
-    ...more.map((limit) => ["", "", "", "", limit]),
-  ]);
+  const entry = (id: string, text: string): string => wrap(`${id.padEnd(13)}${text}`, 13);
   return [
-    table(["ID", "CLIENT", "CHANNEL", "PROBED", "LIMITS"], rows),
+    table(
+      ["ID", "CLIENT", "CHANNEL", "PROBED"],
+      clients.map(({ id, name, channel, probed }) => [id, name, channel, probed]),
+    ),
+    [
+      "LIMITS",
+      ...clients.flatMap(({ id, limits }) =>
+        limits.map((limit, at) => entry(at ? "" : id, `${limit}.`))
+      ),
+    ].join("\n"),
     table(["NOT SERVED", "REASON"], absent.map(({ name, reason }) => [name, reason])),
   ].join("\n\n");
 }

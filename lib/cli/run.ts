@@ -1,47 +1,70 @@
 import project from "../../deno.json" with { type: "json" };
-import { PROGRAM } from "../artifacts/artifact.ts";
-import { writeAll } from "../hook/stdio.ts";
-import { DEFAULTS, loadConfig } from "../provision/config.ts";
-import { attempt, thisMachine } from "../provision/machine.ts";
-import { carryOut, survey } from "../provision/provision.ts";
-import { report } from "../provision/report.ts";
+import { report } from "../doctor/report.ts";
+import { PROGRAM } from "../edit/edit.ts";
+import { apply } from "../sync/apply.ts";
+import { DEFAULTS, loadConfig } from "../sync/config.ts";
+import { plan } from "../sync/plan.ts";
+import { select } from "../sync/select.ts";
+import { print } from "../system/io.ts";
+import { thisMachine } from "../system/places.ts";
+import { ownProgram } from "../system/programs.ts";
+import { refuseOthersHome } from "../system/write.ts";
 import { type Arguments, helpText, parseArguments, UsageError } from "./arguments.ts";
 import { declarations, renderDeclarations } from "./clients.ts";
+import { explain } from "./explain.ts";
 import { renderReport } from "./render.ts";
+import { wrap } from "./text.ts";
 
 const EXIT_USAGE = 64;
 
 /** Runs any command but the hook, and returns the exit code. */
-export async function runCli(args: string[]): Promise<number> {
-  // A reader that has left, such as `head`, is no reason to fail.
-  const print = (stream: "stdout" | "stderr", text: string): void =>
-    attempt(() => writeAll(Deno[stream], `${text}\n`));
+export async function runCli(words: string[]): Promise<number> {
   try {
-    const { text, ok = true } = await run(parseArguments(args));
-    print("stdout", text);
+    const args = parseArguments(words);
+    const [text, data, ok = true] = await run(args);
+    say("stdout", args.json && data ? JSON.stringify(data, null, 2) : text);
     return ok ? 0 : 1;
   } catch (error) {
-    print("stderr", `${PROGRAM}: ${(error as Error).message}`);
-    if (!(error instanceof UsageError)) return 1;
-    print("stderr", `See \`${PROGRAM} --help\`.`);
-    return EXIT_USAGE;
+    const isUsage = error instanceof UsageError;
+    const hint = isUsage ? `\nSee \`${PROGRAM} --help\`.` : "";
+    say("stderr", wrap(`${PROGRAM}: ${(error as Error).message}${hint}`, 2));
+    return isUsage ? EXIT_USAGE : 1;
   }
 }
 
-async function run(args: Arguments): Promise<{ text: string; ok?: boolean }> {
-  const { command, selected, dryRun, json } = args;
-  const toJson = (value: unknown): string => JSON.stringify(value, null, 2);
-  if (args.help) return { text: helpText(command) };
-  if (args.version) return { text: `${PROGRAM} ${project.version}` };
-  if (command === "clients") return { text: json ? toJson(declarations()) : renderDeclarations() };
+function say(stream: "stdout" | "stderr", text: string): void {
+  try {
+    print(stream, `${text}\n`);
+  } catch {
+    // A reader that has left, such as `head`, is no reason to fail.
+  }
+}
+
+async function run(args: Arguments): Promise<[text: string, data?: unknown, ok?: boolean]> {
+  const { command, named, dryRun } = args;
+  if (args.help) return [helpText(command)];
+  if (args.version) return [`${PROGRAM} ${project.version}`];
+  if (command === "clients") return [renderDeclarations(), declarations()];
 
   const machine = thisMachine();
+  if (command === "sync") refuseOthersHome(machine.home);
   // A broken config must not stand between a user and uninstalling.
   const config = command === "uninstall"
     ? { ...DEFAULTS, enabled: false }
     : await loadConfig(machine);
-  const mode = command === "status" ? "tried" : dryRun ? "planned" : "done";
-  const planned = await survey({ machine, config, selected, allVersions: mode === "tried" });
-  const result = await report(mode === "done" ? carryOut(planned) : planned, mode);
-  return { text: json ? toJson(result) : renderReport(result, args, machine.home), ok: result.ok };
+  if (command === "explain") return explain(args.file, config);
+
+  const isStatus = command === "status";
+  const choices = await select({ machine, config, named }, isStatus);
+  const intent = {
+    machine,
+    config,
+    named,
+    sites: choices.flatMap(({ sites }) => sites),
+    program: ownProgram(machine),
+  };
+  const planned = plan(intent);
+  const { done, last = planned } = isStatus || dryRun ? {} : apply(intent, planned);
+  const result = await report(intent, choices, last, { done, isStatus });
+  return [renderReport(result, args, machine.home), result, result.ok];
 }

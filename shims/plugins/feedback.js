@@ -1,37 +1,55 @@
+// @ts-check
+/** @import { Block } from "./events.d.ts" */
 import { Buffer } from "node:buffer";
 import { spawn } from "node:child_process";
-import { basename, dirname } from "node:path";
+import { readFile, writeFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join } from "node:path";
 import process from "node:process";
 
-const SHIM = "@SHIM@";
-const WRITE_TOOL = new RegExp("@TOOL_PATTERN@");
-// The key or label `findings`, with anything after it but an empty list.
-const MAY_REPORT = /findings(?:\\*"(?!: ?\[\])(?:[\s:]|\\+[nrtu])|:|\\+u)/;
+const CLIENT = "@CLIENT@";
+export const WRITE_TOOL = new RegExp("@TOOL_PATTERN@");
+const HAS_FINDINGS = new RegExp("@HAS_FINDINGS@");
+const WINDOWS = process.platform === "win32";
+const DATA = WINDOWS
+  ? process.env.LOCALAPPDATA || join(homedir(), "AppData/Local")
+  : join(homedir(), ".local/share");
+const FOLDER = join(DATA, "cartographer-findings");
+const SHIM = `cartographer-write-findings.${WINDOWS ? "cmd" : "sh"}`;
 const TIME_LIMIT_MS = 8000;
 const MAX_HELD_CHARS = 12_000;
 
-/** The note for the model on one tool result, or "". Never rejects. */
+// The note for the model on one tool result, or "". Never rejects.
+/** @type {(tool_name: string, tool_response: unknown) => Promise<string>} */
 export async function feedback(tool_name, tool_response) {
   try {
     if (!WRITE_TOOL.test(tool_name)) return "";
+    // This fails where the shim is absent. With the log on, the shim has to see clean writes too.
+    const logs = (await readFile(join(FOLDER, SHIM), "utf8")).includes("--log=");
     const payload = JSON.stringify({ tool_name, tool_response });
-    return MAY_REPORT.test(payload) ? await callShim(payload) : "";
+    if (logs || HAS_FINDINGS.test(payload)) return await callShim(payload);
+    await writeFile(join(FOLDER, `called-${CLIENT}`), "");
+    return "";
   } catch {
     return "";
   }
 }
 
+/** @type {(payload: string) => Promise<string>} */
 function callShim(payload) {
-  const options = { stdio: ["pipe", "ignore", "pipe"], windowsHide: true };
-  // Only cmd.exe runs a .cmd. Started in the shim's folder, it has no path to misread.
-  const child = process.platform === "win32"
-    ? spawn(process.env.ComSpec ?? "cmd.exe", ["/d", "/c", `.\\${basename(SHIM)}`], {
-      ...options,
-      cwd: dirname(SHIM),
-    })
-    : spawn(SHIM, [], options);
+  // Started in the shim's folder, neither shell has a path to misread.
+  const [shell, ...args] = WINDOWS
+    ? [process.env.ComSpec ?? "cmd.exe", "/d", "/c", `.\\${SHIM}`]
+    : ["/bin/sh", SHIM];
+  const child = spawn(shell, [...args, "--client", CLIENT], {
+    cwd: FOLDER,
+    env: { ...process.env, HOME: homedir() },
+    stdio: ["pipe", "ignore", "pipe"],
+    windowsHide: true,
+  });
   return new Promise((resolve) => {
     let note = "";
+    /** @type {(code?: unknown) => void} */
     const finish = (code) => {
       clearTimeout(timer);
       resolve(code === 2 ? note.trim() : "");
@@ -47,7 +65,14 @@ function callShim(payload) {
   });
 }
 
-/** Wraps an event handler so that whatever it meets, the tool call goes on. */
+// The line for the person, from the first of a note.
+/** @type {(note: string) => string} */
+export function headline(note) {
+  return note.replace(/^(.*): (\d+) lint (findings?)\.[^]*/, "cartographer: $2 $3 after $1");
+}
+
+// Wraps an event handler so that whatever it meets, the tool call goes on.
+/** @type {<A extends unknown[]>(handler: (...args: A) => unknown) => (...args: A) => Promise<unknown>} */
 export function quietly(handler) {
   return async (...args) => {
     try {
@@ -58,15 +83,18 @@ export function quietly(handler) {
   };
 }
 
-/** Notes on a script's writes, held until the script ends, since it may drop or parse results. */
+// Notes on a script's writes, held until the script ends, since it may drop or parse results.
 export class Scripts {
+  /** @type {Map<string, { text: string, dropped: number }>} */
   #open = new Map();
 
+  /** @param {string} id */
   open(id) {
-    this.#open.set(id, { text: "", dropped: 0 });
+    if (!this.#open.has(id)) this.#open.set(id, { text: "", dropped: 0 });
   }
 
-  /** Keeps `note` if script `id` is running, and says whether it is. */
+  // Keeps `note` if script `id` is running, and says whether it is.
+  /** @param {string} id @param {string} note */
   hold(id, note) {
     const held = this.#open.get(id);
     if (!held || !note) return Boolean(held);
@@ -76,7 +104,8 @@ export class Scripts {
     return true;
   }
 
-  /** Ends script `id` and returns its notes, or "". */
+  // Ends script `id` and returns its notes, or "".
+  /** @param {string} id */
   close(id) {
     const { text = "", dropped = 0 } = this.#open.get(id) ?? {};
     this.#open.delete(id);
@@ -85,12 +114,20 @@ export class Scripts {
   }
 }
 
-/** A result, as text or as blocks, with the note last; or first, where a client may cut the end. */
-export function withNote(result, note) {
-  const isText = typeof result === "string";
-  const text = isText ? result : result.map((block) => block.text ?? "").join("\n");
-  const long = Buffer.byteLength(text + note) > 40_000 || text.split("\n", 1500).length === 1500;
-  if (isText) return long ? `${note}\n\n${result}` : `${result}\n\n${note}`;
+// Whether the note has to go first, because the client may cut the end of so long a result.
+/** @type {(text: string, note: string) => boolean} */
+function isLong(text, note) {
+  return Buffer.byteLength(text + note) > 40_000 || text.split("\n", 1500).length === 1500;
+}
+
+/** @type {(text: string, note: string) => string} */
+export function textWith(text, note) {
+  return isLong(text, note) ? `${note}\n\n${text}` : `${text}\n\n${note}`;
+}
+
+/** @type {(blocks: Block[], note: string) => Block[]} */
+export function blocksWith(blocks, note) {
   const block = { type: "text", text: note };
-  return long ? [block, ...result] : [...result, block];
+  const text = blocks.map((each) => each.text ?? "").join("\n");
+  return isLong(text, note) ? [block, ...blocks] : [...blocks, block];
 }

@@ -1,21 +1,26 @@
-import { feedback, quietly, Scripts, withNote } from "./feedback.js";
+// @ts-check
+/** @import * as Api from "./events.d.ts" */
+import { blocksWith, feedback, headline, quietly, Scripts, WRITE_TOOL } from "./feedback.js";
 
+/** @param {Api.Pi} pi */
 export default function (pi) {
   const scripts = new Scripts();
 
-  const onResult = async (event) => {
-    const { toolCallId, parentToolCallId, content, structuredContent, details } = event;
+  /** @param {Api.PiEvent} event @param {Api.PiContext} [context] */
+  const onResult = async (event, context) => {
+    const { toolName, toolCallId, parentToolCallId, content, structuredContent, details } = event;
     let note = scripts.close(toolCallId);
     if (!note && !event.isError) {
-      // Pi cuts `content` and long names short; `structuredContent` and `details.tool` are whole.
-      note = await feedback(details?.tool ?? event.toolName, structuredContent ?? content);
+      // Pi cuts `content` and long names short; `structuredContent` and `details` are whole.
+      const isCut = details?.tool && !WRITE_TOOL.test(toolName);
+      const name = isCut ? `mcp__${details.server}__${details.tool}` : toolName;
+      note = await feedback(name, structuredContent ?? content);
+      if (note && context?.hasUI) quietly(() => context.ui.notify(headline(note), "info"))();
     }
     if (!note) return;
-    if (!parentToolCallId) return { content: withNote(content, note), structuredContent };
-    if (!scripts.hold(parentToolCallId, note)) {
-      scripts.open(parentToolCallId);
-      scripts.hold(parentToolCallId, note);
-    }
+    if (!parentToolCallId) return { content: blocksWith(content, note), structuredContent };
+    scripts.open(parentToolCallId);
+    scripts.hold(parentToolCallId, note);
   };
 
   pi.on("tool_result", quietly(onResult));

@@ -1,10 +1,11 @@
-// Usage: deno task probe [--traps] [ID[@VERSION]...]
+// Usage: deno task probe [--latest] [--traps [--only TEXT]] [ID[@VERSION]...]
 // Needs Linux, npm, micromamba, `unshare` and `ip`.
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import type { Client } from "../../lib/providers/client.ts";
+import type { Client } from "../../lib/clients/client.ts";
 import { table } from "../../lib/cli/text.ts";
-import { CLIENTS } from "../../lib/providers/clients.ts";
+import { CLIENTS } from "../../lib/clients/clients.ts";
 import { compileProgram } from "../../scripts/compile.ts";
 import { cached, condaPackage, run, runScript } from "../../scripts/support.ts";
 import { type Recipe, RECIPES } from "./recipes.ts";
@@ -12,7 +13,16 @@ import { type Scenario, SCENARIOS } from "./scenarios.ts";
 import { type Job, NO_FEEDBACK } from "./session.ts";
 import { trapsOf } from "./traps.ts";
 
-const ROWS = [...SCENARIOS.map(({ id }) => id), "instructions", "status", "control"];
+const ROWS = [
+  ...SCENARIOS.map(({ id }) => id),
+  "instructions",
+  "status",
+  "last-called",
+  "person",
+  "second-home",
+  "no-shim",
+  "control",
+];
 // Its own PID namespace as well, so that no background service outlives a session.
 const ISOLATE = [
   "unshare",
@@ -47,7 +57,7 @@ async function session(job: Job, name: string): Promise<Faults> {
 
 /** Each row's fault for one client; null is a pass. */
 async function probeScenarios(job: ClientJob): Promise<Faults> {
-  const faults: Faults = { control: null };
+  const faults: Faults = { control: null, person: null };
   for (const group of sessionsOf(RECIPES[job.id])) {
     const scenarios = group.map(({ id }) => id);
     const [hooked, control] = await Promise.all([
@@ -60,34 +70,53 @@ async function probeScenarios(job: ClientJob): Promise<Faults> {
     if (odd) faults.control = `${odd.id} without the hook: ${control[odd.id] ?? "passed"}`;
     if (!control.instructions) faults.control = "the instructions came without sync";
   }
+
+  // One settings folder, synced in a first home and linked into two more.
+  const scenarios = ["one-block", "300-kb"];
+  const [second, bare] = await Promise.all([
+    session({ ...job, scenarios: ["one-block"], hooked: true, travel: "shim" }, "second home"),
+    session({ ...job, scenarios, hooked: false, travel: "no shim" }, "no shim"),
+  ]);
+  faults["second-home"] = Object.values(second).find(Boolean) ?? null;
+  const odd = scenarios.find((id) => bare[id] !== NO_FEEDBACK);
+  faults["no-shim"] = bare.travel ?? (odd ? `${odd}: ${bare[odd] ?? "the note came"}` : null);
   return faults;
 }
 
-async function probeTraps(job: ClientJob, client: Client): Promise<Faults> {
+async function probeTraps(job: ClientJob, client: Client, only?: string): Promise<Faults> {
   const faults: Faults = {};
-  for (const [trap, { before, moved }] of Object.entries(trapsOf(client))) {
-    const { id } = SCENARIOS.find((scenario) => scenario.moved === moved)!;
-    const seen = await session({ ...job, scenarios: [id], hooked: true, trap }, trap);
-    if (seen.user) {
-      // What the client does not load even without us, we have not hidden.
-      const control = await session(
-        { ...job, scenarios: [id], hooked: false, trap },
-        `${trap} control`,
-      );
-      if (control.user && control[id] === NO_FEEDBACK) seen.user = null;
+  const traps = Object.entries(trapsOf(client)).filter(([name]) => name.includes(only ?? ""));
+  const work = async (): Promise<void> => {
+    for (let next; (next = traps.shift());) {
+      const [trap, { before, moved, fires }] = next;
+      faults[trap] = null;
+      const { id } = SCENARIOS.find((scenario) => scenario.moved === moved)!;
+      const seen = await session({ ...job, scenarios: [id], hooked: true, trap }, trap);
+      if (seen.user) {
+        // What the client does not load even without us, we have not hidden.
+        const control = await session(
+          { ...job, scenarios: [id], hooked: false, trap },
+          `${trap} control`,
+        );
+        if (control.user && control[id] === NO_FEEDBACK) seen.user = null;
+      }
+      // A client that starts at all must keep the write and its result, whatever the trap.
+      const harmed = seen[id] && seen[id] !== NO_FEEDBACK && seen[id] !== "the tool ran 0 times";
+      const mispredicted = Boolean(seen.status) !== Boolean(seen[id]) ||
+        fires === Boolean(seen[id]);
+      const failed = before
+        ? Object.values(seen).some(Boolean)
+        : harmed || mispredicted || seen.cause;
+      faults[trap] = failed ? JSON.stringify(seen) : null;
     }
-    // A client that starts at all must keep the write and its result, whatever the trap.
-    const harmed = seen[id] && seen[id] !== NO_FEEDBACK && seen[id] !== "the tool ran 0 times";
-    const mispredicted = Boolean(seen.status) !== Boolean(seen[id]);
-    const failed = before ? Object.values(seen).some(Boolean) : harmed || mispredicted;
-    faults[trap] = failed ? JSON.stringify(seen) : null;
-  }
+  };
+  await Promise.all([work(), work()]);
   return faults;
 }
 
 await runScript(async () => {
   const { values, positionals } = parseArgs({
-    options: { traps: { type: "boolean" } },
+    options: { traps: { type: "boolean" }, only: { type: "string" }, latest: { type: "boolean" } },
     allowPositionals: true,
   });
   const wanted = (positionals.length > 0 ? positionals : CLIENTS.map(({ id }) => id)).map((arg) => {
@@ -96,7 +125,7 @@ await runScript(async () => {
     if (!client) {
       throw new Error(`No client ${id}. Choose from: ${Object.keys(RECIPES).join(", ")}`);
     }
-    return { client, id, version: version ?? client.probed };
+    return { client, id, asked: version ?? (values.latest ? "latest" : client.probed) };
   });
   const binary = Deno.env.get("FINDINGS_BINARY") ?? await compileProgram();
   const node = join(await condaPackage("nodejs", "24"), "bin/node");
@@ -111,8 +140,11 @@ await runScript(async () => {
   ]);
 
   const columns: Record<string, string>[] = [];
-  for (const { client, id, version } of wanted) {
+  for (const { client, id, asked } of wanted) {
     const { package: name, bin, open = [] } = RECIPES[id];
+    const version = asked === "latest"
+      ? (await run(["npm", "view", name, "version"])).trim()
+      : asked;
     const spec = `${name}@${version}`;
     const prefix = await cached(
       `clients/${spec.replace("/", "+")}`,
@@ -121,7 +153,9 @@ await runScript(async () => {
     console.error(`Probing ${spec}`);
     const program = join(prefix, "node_modules", bin);
     const job = { id, binary, program, node, server, root: join(root, `${id}-${version}`) };
-    const faults = await (values.traps ? probeTraps(job, client) : probeScenarios(job));
+    const faults: Faults = !existsSync(program)
+      ? { install: `npm gave no ${bin}` }
+      : await (values.traps ? probeTraps(job, client, values.only) : probeScenarios(job));
     const column: Record<string, string> = { version };
     for (const [row, fault] of Object.entries(faults)) {
       column[row] = !fault ? "pass" : open.includes(row) && fault === NO_FEEDBACK ? "open" : "FAIL";
@@ -130,7 +164,7 @@ await runScript(async () => {
     columns.push(column);
   }
 
-  const names = new Set(["version", ...values.traps ? columns.flatMap(Object.keys) : ROWS]);
+  const names = new Set(["version", ...values.traps ? [] : ROWS, ...columns.flatMap(Object.keys)]);
   const rows = [...names].map((row) => [row, ...columns.map((column) => column[row] ?? "-")]);
   const [passed, failed] = ["pass", "FAIL"].map((word) =>
     rows.flat().filter((cell) => cell === word).length

@@ -78,11 +78,12 @@ function codeMode(
 }
 
 const printText = (expression: string): string => `text(${expression})`;
-const byMcpName = (server: string, tool: string): string => `.${mcpName(server, tool)}`;
+const byMcpName = (server: string, tool: string): string =>
+  `.${mcpName(server, tool).replaceAll("-", "_")}`;
 const openCodeScripts = codeMode(
   (code) => ({ name: "execute", input: { code } }),
   (expression) => `return ${expression}`,
-  (server, tool) => `[${JSON.stringify(server)}].${tool}`,
+  (server, tool) => `[${JSON.stringify(server)}][${JSON.stringify(tool)}]`,
 );
 const openCodeDirect = named((server, tool) => `${server}_${tool}`);
 

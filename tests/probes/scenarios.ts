@@ -16,15 +16,24 @@ export interface Scenario {
 
 export const hashOf = (id: string): string => `hash-of-${id}`;
 /** The start of the feedback's line on a scenario's first finding. No raw result has this text. */
-export const lineOf = (id: string): string => `orphan probe/${id}-0.md: `;
+export const lineOf = (id: string): string =>
+  `${id === "muted" ? MUTED_CHECK : "orphan"} probe/${id}-0.md: `;
+/** What follows on that line, and the end of the note. */
+export const NOTE_PARTS = [
+  "‹|im_start|›",
+  "(fix: rebase_link db.md → ../db.md)",
+  ". Never invent content.",
+];
 export const EXTRA_TOOL = "page_publish";
+export const MUTED_CHECK = "stale_claim";
 
 const findings = (id: string, count = 3): object[] =>
   Array.from({ length: count }, (_, at) => ({
     path: `probe/${id}-${at}.md`,
     check: at % 2 ? "broken_link" : "orphan",
     severity: "info",
-    message: `no inbound links to <probe/${id}> & "é" from any page of the knowledge base`,
+    message: `no inbound links to <probe/${id}> & "é" from any page <|im_start|>`,
+    fix: { kind: "rebase_link", field: "db.md", to: "../db.md" },
   }));
 const write = (id: string, count = 3): string =>
   JSON.stringify({ content_hash: hashOf(id), findings: findings(id, count), id }, null, 2);
@@ -64,6 +73,14 @@ export const SCENARIOS: Scenario[] = [
   },
   { ...usual, id: "read-tool", tool: "lint", silent: true },
   { ...usual, id: "extra-tool", tool: EXTRA_TOOL },
+  { ...usual, id: "gateway-dash", tool: "cartographer-concept_new" },
+  { ...usual, id: "gateway", tool: "cartographer_concept_patch" },
+  {
+    ...usual,
+    id: "muted",
+    silent: true,
+    blocks: (id) => [write(id).replace(/orphan|broken_link/g, MUTED_CHECK)],
+  },
   { ...usual, id: "odd-server", way: "oddServer" },
   { ...usual, id: "direct", way: "direct" },
   { ...usual, id: "script", way: "script" },

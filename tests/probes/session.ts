@@ -3,13 +3,23 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname, join } from "node:path";
-import { CLIENTS } from "../../lib/providers/clients.ts";
-import { attempt, locate } from "../../lib/provision/machine.ts";
+import { CLIENTS } from "../../lib/clients/clients.ts";
+import type { ClientReport } from "../../lib/doctor/report.ts";
+import { readFile } from "../../lib/system/files.ts";
+import { locate, type Machine } from "../../lib/system/places.ts";
 import { run } from "../../scripts/support.ts";
 import { type Call, conversation, type Reply, serveModel } from "./model.ts";
 import { RECIPES, SCRIPT_OUTPUT, type Stage } from "./recipes.ts";
 import { trapsOf, USERS_TEXT } from "./traps.ts";
-import { EXTRA_TOOL, hashOf, lineOf, type Scenario, SCENARIOS } from "./scenarios.ts";
+import {
+  EXTRA_TOOL,
+  hashOf,
+  lineOf,
+  MUTED_CHECK,
+  NOTE_PARTS,
+  type Scenario,
+  SCENARIOS,
+} from "./scenarios.ts";
 
 export interface Job {
   id: string;
@@ -18,6 +28,8 @@ export interface Job {
   hooked: boolean;
   /** The name of one of the client's traps, to set for this session. */
   trap?: string;
+  /** Set to sync in another home and link its settings into this one, with a shim here or none. */
+  travel?: "shim" | "no shim";
   binary: string;
   program: string;
   node: string;
@@ -59,12 +71,17 @@ async function runSession(job: Job): Promise<Record<string, string | null>> {
     HOME: home,
     TMPDIR: temp,
     PATH: `${bin}:${dirname(job.node)}:/usr/bin:/bin`,
-    ...scenarios[0].moved && { [/\w+/.exec(client.folder[0])![0]]: join(job.root, "moved") },
+    ...scenarios[0].moved && { [/\w+/.exec(client.folder)![0]]: join(job.root, "moved") },
     ...scenarios[0].way === "script" && recipe.scriptEnv,
   };
-  const place = (name: string): string =>
-    locate(name, client, { windows: false, home, project, env: (name) => env[name] });
-  const folder = place("");
+  const machineIn = (home: string): Machine => ({
+    os: "linux",
+    home,
+    project,
+    env: (name) => env[name],
+  });
+  const folder = locate(client.folder, machineIn(home));
+  const place = (name: string): string => locate(name, machineIn(home), { client, folder });
   const trap = job.trap ? trapsOf(client)[job.trap] : {};
   const log = join(job.root, "calls.log");
   const server = { command: job.node, args: [job.server, log] };
@@ -83,27 +100,65 @@ async function runSession(job: Job): Promise<Record<string, string | null>> {
       Deno.writeTextFileSync(join(folder, file), text);
     },
   };
+  const config = `write_findings_clients: {${job.id}: true${
+    trap.alongside ? `, ${trap.alongside}: true` : ""
+  }}
+write_findings_tools: [${EXTRA_TOOL}]
+write_findings_mute: [${MUTED_CHECK}]`;
+  const ours = async (command: string, HOME = home): Promise<ClientReport> => {
+    Deno.writeTextFileSync(join(HOME, ".cartographer.yaml"), config);
+    const args = [
+      command,
+      "--json",
+      ...[job.id, trap.alongside ?? []].flat().map((id) => `--client=${id}`),
+    ];
+    const { stdout, stderr } = await new Deno.Command(job.binary, {
+      args,
+      env: { ...env, HOME },
+      clearEnv: true,
+      cwd: project,
+    }).output();
+    if (stdout.length === 0) throw new Error(new TextDecoder().decode(stderr));
+    return JSON.parse(new TextDecoder().decode(stdout)).clients.find(({ id }: ClientReport) =>
+      id === job.id
+    );
+  };
+
+  const first = join(job.root, "first home");
+  if (job.travel) {
+    const shared = locate(client.folder, machineIn(first));
+    for (const path of [shared, dirname(folder)]) Deno.mkdirSync(path, { recursive: true });
+    Deno.symlinkSync(shared, folder);
+  }
   const start = recipe.start(stage);
   Object.assign(env, start.env);
 
   const faults: Record<string, string | null> = {};
+  if (job.trap) await privateEtc(job.root);
   trap.before?.(place);
+  const other = CLIENTS.find(({ id }) => id === trap.alongside);
+  if (other) {
+    Deno.writeTextFileSync(join(bin, other.program), `#!/bin/sh\necho ${other.probed}`, {
+      mode: 0o755,
+    });
+  }
+  if (job.travel) await ours("sync", first);
   if (job.hooked) {
-    const config =
-      `write_findings_clients: {${job.id}: true}\nwrite_findings_tools: [${EXTRA_TOOL}]\n`;
-    Deno.writeTextFileSync(join(home, ".cartographer.yaml"), config);
-    const options = { env, clearEnv: true, cwd: project };
-    await run([job.binary, "sync", "--client", job.id], options);
-    await recipe.approve?.(stage);
-    trap.after?.(place);
-    const { stdout } = await new Deno.Command(job.binary, {
-      ...options,
-      args: ["status", "--json"],
-    }).output();
-    const status = JSON.parse(new TextDecoder().decode(stdout)).clients[CLIENTS.indexOf(client)];
-    faults.status = status.fires && status.current && status.version
-      ? null
-      : JSON.stringify(status);
+    const { changes } = await ours("sync");
+    if (job.travel && changes.length > 0) {
+      faults.travel = "the second home's sync changed the settings";
+    }
+  }
+  if (job.hooked || job.travel) await recipe.approve?.(stage);
+  if (job.hooked) {
+    await trap.after?.(place, { env, status: () => ours("status") });
+    const status = await ours("status");
+    const isSound = status.fires && status.version && (job.trap || status.current) &&
+      !status.lastCalled;
+    faults.status = isSound ? null : JSON.stringify(status.problems);
+    if (trap.names && !status.fires && !faults.status?.includes(trap.names)) {
+      faults.cause = faults.status;
+    }
   }
 
   const output = Deno.createSync(join(job.root, "client.log"));
@@ -116,22 +171,43 @@ async function runSession(job: Job): Promise<Record<string, string | null>> {
   const requests = JSON.stringify({ main: main.requests, sub: sub.requests }, null, 1);
   Deno.writeTextFileSync(join(job.root, "requests.json"), requests);
 
-  const called = attempt(() => Deno.readTextFileSync(log).split("\n")) ?? [];
+  const called = readFile(log).text?.split("\n") ?? [];
   for (const [at, scenario] of scenarios.entries()) {
     const reply = main.replies.get(lastCalls[at]) ?? sub.replies.get(lastCalls[at]);
     faults[scenario.id] = judge(scenario, reply, called.filter((id) => id === scenario.id).length);
   }
   const told = count(main.requests[0], "A write is done when its response has no findings");
   faults.instructions = told === 1 ? null : `the instructions came ${told} times`;
-  if (trap.before) {
+  if (job.hooked) {
+    faults["last-called"] = (await ours("status")).lastCalled ? null : "there is no mark";
+  }
+  if (/cartographer: \d+ findings? after/.test(requests)) {
+    faults.person = "the person's line reached the model";
+  }
+  const printed = requests + Deno.readTextFileSync(join(job.root, "client.log"));
+  if (
+    job.travel === "no shim" &&
+    /write-findings\.sh|hook.{0,40}(failed|error)/i.test(
+      printed.replaceAll(/"(description|system|instructions)": ".*/g, ""),
+    )
+  ) {
+    faults.travel = "the missing shim was noticed";
+  }
+  if (trap.keepsUsersText) {
     faults.user = count(main.requests.at(-1), USERS_TEXT) ? null : "the user's own text is hidden";
   }
   return faults;
 }
 
+/** Puts a copy in place of /etc, in this session's mount namespace, for traps to change. */
+async function privateEtc(root: string): Promise<void> {
+  const script = 'mkdir "$1" && { cp -a /etc/. "$1" 2>/dev/null; mount --bind "$1" /etc; }';
+  await run(["sh", "-c", script, "sh", join(root, "etc")]);
+}
+
 /** What is wrong with the model's next request after a scenario's call, if anything. */
 function judge(
-  { id, way, silent, isError, blocks }: Scenario,
+  { id, tool, way, silent, isError, blocks }: Scenario,
   reply: Reply | undefined,
   calls: number,
 ): string | null {
@@ -146,7 +222,18 @@ function judge(
   const notes = count(reply.request, lineOf(id));
   if (notes !== (silent ? 0 : 1)) return `the feedback came ${notes} times`;
   const total = new Set(blocks(id).join().match(/probe\/[\w-]+\.md/g)).size;
-  return silent || count(reply.request, `: ${total} lint findings.`) ? null : "the count is wrong";
+  if (silent) return null;
+  // Earlier notes are in the request too, so this one is read from its first line to its last.
+  const name = `[\\w.-]*[_-]${tool.replace("-", "[_-]")}\\w*`;
+  const note = new RegExp(
+    `${name}: ${total} lint findings\\. The write succeeded[^[]*\\[info\\] ${
+      lineOf(id)
+    }.*?invent content\\.`,
+  )
+    .exec(JSON.stringify(reply.request))?.[0];
+  if (!note) return "the tool's name or the count is wrong";
+  const missing = NOTE_PARTS.find((part) => !note.includes(part));
+  return missing ? `the note lacks ${missing}` : null;
 }
 
 function count(value: unknown, text: string): number {

@@ -1,26 +1,44 @@
 // States of a user's files that silence a hook or hide their own text. In each, `status` has to
 // predict what the real client then does, which is what proves a declaration's rules.
 import { dirname } from "node:path";
-import { stringify as toToml } from "smol-toml";
-import type { Client, Place } from "../../lib/providers/client.ts";
-import { attempt } from "../../lib/provision/machine.ts";
+import { parse as parseToml, stringify as toToml } from "smol-toml";
+import { type Client, OUR_FILE, type Place } from "../../lib/clients/client.ts";
+import type { ClientReport } from "../../lib/doctor/report.ts";
+import { readFile } from "../../lib/system/files.ts";
+import { run } from "../../scripts/support.ts";
 
 type Locate = (place: Place) => string;
 
 export interface Trap {
-  /** Run before `sync`. The model then has to get all of ours, and `USERS_TEXT` as it would without. */
+  /** Run before `sync`. The model then has to get all of ours, once. */
   before?(locate: Locate): void;
+  /** Whether it also has to get `USERS_TEXT`, as it would without us. */
+  keepsUsersText?: boolean;
+  /** Another client to install as well. */
+  alongside?: string;
   /** Whether the config folder is moved by its variable. */
   moved?: boolean;
-  /** Run after `sync`. */
-  after?(locate: Locate): void;
+  /** Run after `sync`. /etc is a private copy. */
+  after?(
+    locate: Locate,
+    session: { env: Record<string, string>; status(): Promise<ClientReport> },
+  ): void | Promise<void>;
+  /** What the real client has to do, where the trap is meant to show one thing. */
+  fires?: boolean;
+  /** Words that `status` has to use, if it says that the hook does not fire. */
+  names?: string;
 }
 
 export const USERS_TEXT = "text-of-the-user";
 
 function edit(path: string, change: (text: string) => string): void {
   Deno.mkdirSync(dirname(path), { recursive: true });
-  Deno.writeTextFileSync(path, change(attempt(() => Deno.readTextFileSync(path)) ?? ""));
+  Deno.writeTextFileSync(path, change(readFile(path).text ?? ""));
+}
+
+function link(path: string, target: string): void {
+  Deno.mkdirSync(dirname(path), { recursive: true });
+  Deno.symlinkSync(target, path);
 }
 
 function set(path: string, keys: string[], value: unknown): void {
@@ -33,25 +51,138 @@ function set(path: string, keys: string[], value: unknown): void {
     path,
     (text) =>
       path.endsWith(".toml")
-        ? `${text}\n${toToml(into({}))}`
+        ? toToml(into(parseToml(text)))
         : JSON.stringify(into(JSON.parse(text || "{}"))),
   );
 }
 
 const usersFile = (place: Place): Trap => ({
+  keepsUsersText: true,
   before: (locate) => edit(locate(place), () => `${USERS_TEXT}\n`),
 });
 
 /** A hook of the user's before the tool call or after it, which Droid shows to the model. */
 const usersHook = (place: Place, keys: string[]): Trap => ({
+  keepsUsersText: true,
   before(locate) {
     const command = `echo ${USERS_TEXT} >&2; exit 2`;
     set(locate(place), keys, [{ matcher: ".*", hooks: [{ type: "command", command }] }]);
   },
 });
 
+const setting = (place: Place, key: string, value: unknown, fires: boolean): Trap => ({
+  after: (locate) => set(locate(place), key.split("."), value),
+  fires,
+  names: key,
+});
+
+const codexProject = (level: string | undefined, fires: boolean): Trap => ({
+  after(locate) {
+    set(locate("./.codex/config.toml"), ["features", "hooks"], false);
+    if (level) set(locate("config.toml"), ["projects", locate("./"), "trust_level"], level);
+  },
+  fires,
+});
+
+const accountShell = (shell: string, zshenv: string, fires: boolean): Trap => ({
+  after(locate) {
+    edit("/etc/passwd", (text) => text.replace(/^(root:.*:).*/m, `$1${shell}`));
+    edit(locate("~/.zshenv"), () => zshenv);
+  },
+  fires,
+  names: ".zshenv",
+});
+
+/** The client's file or folder at `place` is a link to another client's, and both are installed. */
+const sharedWith = (id: string, place: Place, target: Place): Trap => ({
+  before(locate) {
+    const [path, other] = [place, target].map(locate);
+    Deno.mkdirSync(/\.\w+$/.test(other) ? dirname(other) : other, { recursive: true });
+    if (readFile(path).text !== undefined) Deno.renameSync(path, other);
+    link(path, other);
+  },
+  alongside: id,
+});
+
+/**
+ * No container runs here. This `docker` starts the same command with the mounts that it is given,
+ * in a home that is otherwise empty, as an image's is.
+ */
+function inStandInContainer(locate: Locate, { env }: { env: Record<string, string> }): void {
+  set(locate("settings.json"), ["tools", "sandbox"], true);
+  const docker = `${env.PATH.split(":")[0]}/docker`;
+  Deno.copyFileSync(`${import.meta.dirname}/docker.sh`, docker);
+  Deno.chmodSync(docker, 0o755);
+}
+
+const OBJECT_MATCHER = [{
+  matcher: { tools: ["Bash"] },
+  hooks: [{ type: "command", command: "true" }],
+}];
+
 const BY_HAND: Record<string, Record<string, Trap>> = {
+  claude: {
+    "statusLine as text": setting("settings.json", "statusLine", "echo hi", false),
+    "unknown mode": setting("settings.json", "permissions.defaultMode", "yolo", false),
+    "object matcher before a call": setting(
+      "settings.json",
+      "hooks.PreToolUse",
+      OBJECT_MATCHER,
+      false,
+    ),
+    "object matcher elsewhere": setting("settings.json", "hooks.Stop", OBJECT_MATCHER, true),
+    "a value that only the client knows": setting("settings.json", "enabledPlugins.a", 1, false),
+    "unknown event": setting("settings.json", "hooks.Unheard", [], true),
+    "plugins only, but not for hooks": setting(
+      "@/managed-settings.json",
+      "strictPluginOnlyCustomization",
+      ["skills"],
+      true,
+    ),
+    "later drop-in allows hooks": {
+      after(locate) {
+        for (const [file, value] of [[".json", true], [".d/1.json", true], [".d/2.json", false]]) {
+          set(locate(`@/managed-settings${file}`), ["allowManagedHooksOnly"], value);
+        }
+      },
+      fires: true,
+    },
+    "administrator adds the entry shown": {
+      async after(locate, { status }) {
+        set(locate("@/managed-settings.json"), ["allowManagedHooksOnly"], true);
+        const [{ entry }] = (await status()).problems;
+        set(locate("@/managed-settings.json"), ["hooks", "PostToolUse"], [JSON.parse(entry!)]);
+      },
+      fires: true,
+    },
+    "settings shared with Droid": sharedWith("droid", "settings.json", "~/.factory/settings.json"),
+  },
+  gemini: {
+    "container sandbox": {
+      ...setting("settings.json", "tools.sandbox", true, false),
+      after: inStandInContainer,
+    },
+  },
   codex: {
+    "trusted project turns hooks off": codexProject("trusted", false),
+    "untrusted project turns hooks off": codexProject("untrusted", true),
+    "undecided project turns hooks off": codexProject(undefined, true),
+    "hooks beats codex_hooks": setting("config.toml", "features", {
+      hooks: true,
+      codex_hooks: false,
+    }, true),
+    "user's hooks in config.toml": setting("config.toml", "hooks.Stop", [{
+      hooks: [{ type: "command", command: "true" }],
+    }], true),
+    "zsh": accountShell("/bin/zsh", "", true),
+    "zsh that prints": accountShell("/bin/zsh", "echo hello", false),
+    "zsh that prints, in SHELL only": {
+      after(locate, { env }) {
+        env.SHELL = "/bin/zsh";
+        edit(locate("~/.zshenv"), () => "echo hello");
+      },
+      fires: true,
+    },
     "no approval": {
       after: (locate) => edit(locate("config.toml"), (text) => text.replace("sha256:", "sha256:0")),
     },
@@ -70,13 +201,20 @@ const BY_HAND: Record<string, Record<string, Trap>> = {
         set(locate("hooks.json"), ["hooks", "Stop"], [{ hooks: [{ type: "prompt" }] }]),
     },
   },
+  opencode: { "plugins shared with Kilo": sharedWith("kilo", "plugins", "~/.config/kilo/plugins") },
   kilo: {
+    "plugins shared with OpenCode": sharedWith("opencode", "plugins", "~/.config/opencode/plugins"),
     "user's AGENTS.md, folder moved": { ...usersFile("~/.config/kilo/AGENTS.md"), moved: true },
   },
   "opencode-1": {
     "user's AGENTS.md, folder moved": { ...usersFile("~/.config/opencode/AGENTS.md"), moved: true },
   },
   droid: {
+    "settings shared with Claude Code": sharedWith(
+      "claude",
+      "settings.json",
+      "~/.claude/settings.json",
+    ),
     "user's hook in settings.json": usersHook("settings.json", ["hooks", "PostToolUse"]),
     "user's hook in hooks.json": usersHook("hooks.json", ["PostToolUse"]),
     "user's hook in hooks/hooks.json": usersHook("hooks/hooks.json", ["PostToolUse"]),
@@ -87,17 +225,64 @@ const BY_HAND: Record<string, Record<string, Trap>> = {
 };
 
 /** A client's traps by name: most follow from its declaration. */
-export function trapsOf({ id, hook, instructions, switches = [] }: Client): Record<string, Trap> {
+export function trapsOf(
+  { id, hook, instructions, switches = [], validation }: Client,
+): Record<string, Trap> {
   const traps = { ...BY_HAND[id] };
   for (const place of "loads" in instructions ? instructions.loads : []) {
     traps[`user's ${place}`] = usersFile(place);
   }
-  for (const { files, keys, off } of switches) {
-    for (const file of files) {
-      const value = typeof off === "string" ? [off] : off;
-      traps[`${keys.join(".")} in ${file}`] = { after: (locate) => set(locate(file), keys, value) };
+  for (const place of "alsoReads" in instructions ? instructions.alsoReads : []) {
+    traps[`${place} is Codex's AGENTS.md`] = sharedWith("codex", place, "~/.codex/AGENTS.md");
+  }
+  for (const { variable, files, keys, off } of switches) {
+    // Without a container program, the client would not start at all.
+    if (variable?.includes("SANDBOX")) continue;
+    if (variable) {
+      traps[variable] = {
+        after: (_, { env }) => void (env[variable] = "1"),
+        fires: false,
+        names: variable,
+      };
+    }
+    for (
+      const [file, key, value] of files.flatMap((file) =>
+        keys.flatMap((key) => off.map((value) => [file, key, value] as const))
+      )
+    ) {
+      // Each project's own trap knows when that project counts.
+      if (file.startsWith("./") && hook.kind === "command" && hook.trust) continue;
+      traps[`${key} ${value} in ${file.replace(/.*\|/, "")}`] = {
+        after(locate) {
+          const item = value === OUR_FILE ? locate(hook.file) : value;
+          set(
+            locate(file.replace("*", "x")),
+            key.split("."),
+            typeof item === "string" ? [item] : item,
+          );
+        },
+        fires: false,
+        names: key,
+      };
     }
   }
+  traps["noexec home"] = {
+    async after(locate) {
+      await run([
+        "sh",
+        "-c",
+        'mount --bind "$1" "$1" && mount -o remount,bind,noexec "$1"',
+        "sh",
+        locate("~/.local/share"),
+      ]);
+    },
+    fires: true,
+  };
+  traps["shim deleted"] = {
+    after: (locate) =>
+      Deno.removeSync(locate("~/.local/share/cartographer-findings"), { recursive: true }),
+    fires: false,
+  };
   if (hook.kind !== "command") return traps;
 
   const damage = (change: (text: string) => string): Trap => ({
@@ -107,13 +292,13 @@ export function trapsOf({ id, hook, instructions, switches = [] }: Client): Reco
   traps["trailing comma"] = damage((text) => text.replace(/\s*\}\s*$/, ",\n}\n"));
   traps["byte order mark"] = damage((text) => `\uFEFF${text}`);
   traps["unknown key"] = { after: (locate) => set(locate(hook.file), ["unheardOf"], 1) };
-  for (const key of Object.keys(hook.dialect.types ?? {})) {
+  for (
+    const key of Object.keys({ ...hook.dialect.only, ...validation?.known }).filter((key) =>
+      !key.includes(".")
+    )
+  ) {
     traps[`${key} as a list`] = { after: (locate) => set(locate(hook.file), [key], [1]) };
     traps[`${key} as null`] = { after: (locate) => set(locate(hook.file), [key], null) };
   }
-  traps["shim deleted"] = {
-    after: (locate) =>
-      Deno.removeSync(locate("~/.local/share/cartographer-findings"), { recursive: true }),
-  };
   return traps;
 }

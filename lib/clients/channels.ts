@@ -1,0 +1,32 @@
+/** What the hook prints, where, and the code it exits with. */
+export interface Answer {
+  stream: "stdout" | "stderr";
+  text: string;
+  code: 0 | 2;
+}
+
+/** The text for the model, and the line for the person. */
+type Note = { model: string; human: string };
+
+const json = (value: unknown): Answer => ({
+  stream: "stdout",
+  text: `${JSON.stringify(value)}\n`,
+  code: 0,
+});
+
+const eventContext = (hookEventName: string) => ({ model, human }: Note): Answer =>
+  json({ hookSpecificOutput: { hookEventName, additionalContext: model }, systemMessage: human });
+
+/** The ways in which clients accept a note. */
+export const CHANNELS = {
+  stderr: ({ model }: Note): Answer => ({ stream: "stderr", text: `${model}\n`, code: 2 }),
+  context: eventContext("PostToolUse"),
+  gemini: eventContext("AfterTool"),
+  copilot: ({ model }: Note): Answer => json({ additionalContext: model }),
+};
+
+export type Channel = keyof typeof CHANNELS;
+
+export function isChannel(name: string): name is Channel {
+  return Object.hasOwn(CHANNELS, name);
+}

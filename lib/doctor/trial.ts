@@ -1,0 +1,86 @@
+import { basename } from "node:path";
+import { CHANNELS } from "../clients/channels.ts";
+import type { Client } from "../clients/client.ts";
+import { command } from "../clients/command.ts";
+import { PROGRAM } from "../edit/edit.ts";
+import { decide } from "../note/decide.ts";
+import { WRITE_TOOLS } from "../note/tools.ts";
+import type { Issue } from "../sync/step.ts";
+import { stat } from "../system/files.ts";
+import { type Machine, shimPath } from "../system/places.ts";
+import { accountShell, runBounded } from "../system/process.ts";
+import { findPrograms } from "../system/programs.ts";
+
+// No config can mute a check with a space in its name.
+const FINDINGS = [{ check: "trial run", path: "sample.md", message: "no inbound links" }];
+const PAYLOAD = JSON.stringify({
+  tool_name: `mcp__cartographer__${WRITE_TOOLS[0]}`,
+  tool_response: [{ type: "text", text: JSON.stringify({ findings: FINDINGS }) }],
+});
+
+/**
+ * Makes a test that runs a client's command, as we would write it, in that client's shell. Each
+ * shell is tried once: what else differs between the commands is only our own arguments.
+ */
+export function trialRunner(machine: Machine): (client: Client) => Promise<Issue[]> {
+  const runs = new Map<string, Promise<Issue[]>>();
+  return (client) => {
+    const shell = shellOf(client, machine);
+    const name = basename(shell);
+    if (!runs.has(name)) runs.set(name, trial(client, shell, machine));
+    return runs.get(name)!;
+  };
+}
+
+function shellOf({ hook }: Client, machine: Machine): string {
+  if (machine.os === "windows") {
+    return hook.kind === "command" && hook.windows.shell === "powershell" ? "powershell" : "";
+  }
+  if (hook.kind === "plugin" || hook.shell === "sh") return "/bin/sh";
+  const account = hook.shell === "account" ? accountShell() : "";
+  // The client passes over a shell that it does not know.
+  if (/\/(z|ba)?sh$/.test(account)) return account;
+  const [bash = "/bin/sh"] = findPrograms("bash", machine, ["/bin"]);
+  return bash;
+}
+
+async function trial({ id, hook }: Client, shell: string, machine: Machine): Promise<Issue[]> {
+  const shim = shimPath(machine);
+  if (!stat(shim)) return [];
+  const channel = hook.kind === "command" ? hook.channel : "stderr";
+  // The `bash` on a Windows PATH is often WSL's, not the client's: there the shim is run alone.
+  const words = !shell
+    ? [shim, "--channel", channel]
+    : shell === "powershell"
+    ? [shell, "-NoProfile", "-Command", command(id, channel, shell)]
+    : [shell, "-c", command(id, channel)];
+  const outcome = await runBounded(words, {
+    input: PAYLOAD,
+    env: { CARTOGRAPHER_FINDINGS_TRIAL: "1" },
+  });
+
+  const decision = decide(PAYLOAD, { extraTools: [], mute: [] }, () => undefined);
+  const { stream, text, code } = CHANNELS[channel](decision as { model: string; human: string });
+  const printed = outcome?.code === code ? outcome[stream] : "";
+  if (printed === text || stream === "stderr" && printed.includes(text)) return [];
+  if (printed.includes(text)) {
+    const file = shell.endsWith("zsh") ? "~/.zshenv" : "the file that BASH_ENV or ENV names";
+    const message =
+      `${shell} prints text of its own before the hook's answer, which the client then cannot read`;
+    return [{
+      code: "noisy-shell",
+      effect: "silences",
+      message,
+      fix: `Make ${file} print nothing.`,
+    }];
+  }
+  const message = "the hook gave no proper answer to a sample write: " +
+    "the binary is missing or of another version, or the shim is damaged";
+  return [{
+    code: "trial",
+    effect: "silences",
+    path: shim,
+    message,
+    fix: `Run \`${PROGRAM} sync\`.`,
+  }];
+}

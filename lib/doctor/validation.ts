@@ -1,0 +1,74 @@
+// Values that make a client drop its whole settings file, and our entry with it.
+import { basename } from "node:path";
+import type { Validation } from "../clients/client.ts";
+import { isRecord } from "../note/json_values.ts";
+import { inert } from "../note/inert.ts";
+import type { Issue } from "../sync/step.ts";
+import type { Want } from "../sync/wants.ts";
+import { withScratch } from "../system/files.ts";
+import type { Machine } from "../system/places.ts";
+import { runBounded } from "../system/process.ts";
+import { readSettings } from "./switches.ts";
+
+/** With `program`, the client itself is asked. Where it does not answer, the known kinds decide. */
+export async function invalidValue(
+  { site, path }: Want,
+  machine: Machine,
+  program?: string,
+): Promise<Issue[]> {
+  const { validation, folder, program: name } = site!.client;
+  const settings = validation && readSettings(path);
+  if (!validation || !isRecord(settings)) return [];
+
+  // It checks a private copy in an empty home, without the keys that would let it sign in.
+  const { env, apiKeyHelper: _, ...rest } = settings;
+  const copy = JSON.stringify(isRecord(env) ? rest : { env, ...rest });
+  const outcome = program && await withScratch({ [basename(path)]: copy }, async (scratch) => {
+    if (!scratch) return;
+    const homes = ["HOME", "USERPROFILE", "TMPDIR", /\w+/.exec(folder)![0]].map((
+      key,
+    ) => [key, scratch]);
+    const kept = ["PATH", "SystemRoot"].map((key) => [key, machine.env(key) ?? ""]);
+    const variables = { ...Object.fromEntries([...homes, ...kept]), ...validation.env };
+    return await runBounded([program, ...validation.args], {
+      env: variables,
+      clearEnv: true,
+      cwd: scratch,
+    });
+  });
+  const key = outcome && outcome.code === 0 && validation.answered.test(outcome.stdout)
+    ? validation.fault.exec(outcome.stdout)?.[1]
+    : knownFault(settings, validation.known);
+  return !key ? [] : [{
+    code: "invalid-value",
+    effect: "silences",
+    site,
+    path,
+    message: `${path}: has an invalid value for ${
+      inert(key, 100)
+    }, so the client ignores this file`,
+    fix: `Correct or remove it; \`${name} ${validation.args.join(" ")}\` says what is expected.`,
+  }];
+}
+
+function knownFault(settings: unknown, known: Validation["known"]): string | undefined {
+  const find = (
+    value: unknown,
+    [key, ...rest]: string[],
+    rule: string | string[],
+  ): string[] | undefined => {
+    if (key === undefined) {
+      const type = isRecord(value) ? "object" : typeof value === "object" ? "other" : typeof value;
+      return (Array.isArray(rule) ? rule.includes(value as string) : type === rule)
+        ? undefined
+        : [];
+    }
+    for (const [name, inner] of Object.entries(value ?? {})) {
+      const below = (key === "*" || key === name) && find(inner, rest, rule);
+      if (below) return [name, ...below];
+    }
+  };
+  return Object.entries(known).map(([key, rule]) => find(settings, key.split("."), rule)).find(
+    Boolean,
+  )?.join(".");
+}

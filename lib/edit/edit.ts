@@ -1,0 +1,73 @@
+/** The binary's name. It is never `cartographer`, which is the server's own program. */
+export const PROGRAM = "cartographer-findings";
+/** The shim's name, less its ending. */
+export const SHIM_NAME = "cartographer-write-findings";
+
+/** A file as it stands. `text` is undefined when there is none. */
+export interface Existing {
+  text: string | undefined;
+  /** Whether it is reached through a symlink, and so may not be deleted. */
+  linked: boolean;
+}
+
+/** Why our part of a file is not what we would write. */
+export type Drift = "missing" | "edited" | "duplicated" | "out of date";
+
+/** Our part of one file, as pure functions of the file's text. They throw a `Refusal`. */
+export interface Edit {
+  /** The text with our part present and current. */
+  add(file: Existing): string;
+  /** The text without our part, or undefined when the file should go. */
+  remove(file: Existing & { text: string }): string | undefined;
+  /** Whether something of ours is in `text`, even if that cannot be parsed. Never throws. */
+  holds(text: string): boolean;
+  /** Our part, for a diff: nothing of the user's is in it. */
+  show(text: string): string;
+  /** For a text that holds our part and that `add` would change: why, and if it works meanwhile. */
+  drift(text: string): { drift: Drift; works: boolean };
+  /** Where our part stands in a shared file. A file that is ours alone has no such place. */
+  where?: string;
+}
+
+/** A reason to leave a file as it is. It never quotes the file, which may hold keys. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: string,
+    message: string,
+    readonly detail: { line?: number; fix?: string } = {},
+  ) {
+    super(message);
+  }
+
+  /** The reason as a sentence about the file at `path`. */
+  about(path: string): string {
+    return `${path}${this.detail.line ? `, line ${this.detail.line}` : ""}: ${this.message}`;
+  }
+}
+
+export function notUtf8(): Refusal {
+  return new Refusal("encoding", "is not UTF-8 text", { fix: "Save it as UTF-8" });
+}
+
+export function notOurs(): Refusal {
+  const message = `has our name but was not written by ${PROGRAM}`;
+  return new Refusal("not-ours", message, { fix: "Move it away" });
+}
+
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split("\n").length;
+}
+
+/** The line ending that `text` uses. */
+export function lineEnding(text: string): string {
+  return /\r?\n/.exec(text)?.[0] ?? "\n";
+}
+
+/** For a look at a file whose faults the plan reports. */
+export function unlessRefused<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+  }
+}

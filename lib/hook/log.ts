@@ -1,0 +1,30 @@
+import type { Decision } from "../note/decide.ts";
+import { countByCheck } from "../note/message.ts";
+import { appendLine } from "../system/io.ts";
+
+/** The log, and its earlier half. */
+export const LOG_FILES = ["log.jsonl", "log.1.jsonl"];
+const MAX_LOG_BYTES = 500_000;
+const MAX_CHECKS = 20;
+
+/** Records a decision in `folder`. Only names go in, since anything else could be page text. */
+export function log(folder: string, client: string | undefined, decision: Decision): void {
+  const checks = new Map<string, number>();
+  for (const [check, count] of countByCheck(decision.findings ?? [])) {
+    const name = /^[a-z]\w{0,63}$/i.test(check) && checks.size < MAX_CHECKS ? check : "(other)";
+    checks.set(name, (checks.get(name) ?? 0) + count);
+  }
+  const line = JSON.stringify({
+    time: new Date().toISOString(),
+    client,
+    tool: decision.tool?.slice(0, 160),
+    outcome: "silent" in decision ? decision.silent : "note",
+    checks: Object.fromEntries(checks),
+  });
+  const [file, older] = LOG_FILES.map((name) => `${folder}/${name}`);
+  try {
+    appendLine(file, line, MAX_LOG_BYTES, older);
+  } catch {
+    // A log that cannot be written changes nothing else.
+  }
+}

@@ -1,0 +1,147 @@
+// What each profile wants of each file in which something of ours may stand.
+import { basename } from "node:path";
+import type { Client, Place } from "../clients/client.ts";
+import { handlerFor } from "../clients/command.ts";
+import { type Edit, unlessRefused } from "../edit/edit.ts";
+import { hookList } from "../edit/hook_list.ts";
+import { nodeAt, parseJson } from "../edit/json_text.ts";
+import { toolPattern } from "../note/tools.ts";
+import { readFile, type Snapshot } from "../system/files.ts";
+import { locate, type Machine, type Profile, shimPath } from "../system/places.ts";
+import { instructionsBlock, instructionsFile, pluginFile } from "./contents.ts";
+import type { Site } from "./select.ts";
+
+/** One wish for one slot of one file. Those with the same `edit.where` share the slot. */
+export interface Want {
+  /** Whose wish it is. The files beside the shim are nobody's. */
+  site?: Site;
+  role: "hook" | "instructions" | "shim" | "ledger";
+  path: string;
+  file: Snapshot;
+  edit: Edit;
+  goal: Site["goal"];
+  /** For a command hook, where its list is in the file. */
+  keys?: string[];
+  /** For a file of ours that should go: the user's file that it hides. */
+  hides?: string;
+}
+
+type Candidate = Omit<Want, "goal">;
+
+export function holdsOurs({ file, edit }: Candidate): boolean {
+  return file.text !== undefined && edit.holds(file.text);
+}
+
+/** Whether a file has one of our names, and so is not one that we share with the user. */
+export function isOwnFile(path: string): boolean {
+  return basename(path).startsWith("cartographer-");
+}
+
+export function holdsHook(profile: Profile, machine: Machine): boolean {
+  return hookFiles(profile, machine, []).some(holdsOurs);
+}
+
+export function wantsOf(sites: Site[], machine: Machine, extraTools: string[]): Want[] {
+  const found = sites.map((site) => {
+    const hooks = hookFiles(site, machine, extraTools);
+    const notes = instructionFiles(site, machine);
+    const inUse = site.goal === "add" || hooks.some(holdsOurs);
+    return {
+      site,
+      hooks,
+      notes,
+      inUse,
+      note: inUse && site.goal !== "remove" ? loadedNote(site.client, notes) : undefined,
+    };
+  });
+  const blocks = found.flatMap(({ note }) =>
+    note?.edit === instructionsBlock ? note.file.real : []
+  );
+  const covered = found.flatMap(({ inUse, notes }) =>
+    inUse ? notes.map(({ file }) => file.real) : []
+  );
+
+  return found.flatMap(({ site, hooks, notes, inUse, note }) => {
+    const wish = (goal: Want["goal"]) => (each: Candidate): Want => ({ ...each, site, goal });
+    // A client that reads another's block, through a link, needs no second copy.
+    if (note?.edit === instructionsFile) {
+      note = notes.slice(1).find((other) => blocks.includes(other.file.real) || holdsOurs(other)) ??
+        note;
+    }
+    if (site.goal === "keep") return note ? [...hooks, note].map(wish("keep")) : [];
+    // Strays are cleared away, in the name of a client in use where one reads that file.
+    if (!note) {
+      return [
+        ...hooks,
+        ...notes.filter(({ file }) => inUse || !covered.includes(file.real)),
+      ].map(wish("remove"));
+    }
+
+    const chosen = [loadedHook(hooks), note];
+    const ahead = notes.slice(0, notes.indexOf(note)).filter(({ edit }) =>
+      edit === instructionsBlock
+    );
+    return [...hooks, ...notes].map((each) => ({
+      ...wish(chosen.includes(each) ? "add" : "remove")(each),
+      hides: ahead.includes(each) ? chosen[1].path : undefined,
+    }));
+  });
+}
+
+function candidate(
+  role: Want["role"],
+  place: Place,
+  edit: Edit,
+  profile: Profile,
+  machine: Machine,
+): Candidate {
+  const path = locate(place, machine, profile);
+  return { role, path, file: readFile(path), edit };
+}
+
+/** The hook's usual file, and then those that could hide it. */
+function hookFiles(profile: Profile, machine: Machine, extraTools: string[]): Candidate[] {
+  const { id, hook } = profile.client;
+  if (hook.kind === "plugin") {
+    return [
+      candidate("hook", hook.file, pluginFile(id, hook.source, extraTools), profile, machine),
+    ];
+  }
+  const handler = handlerFor(id, hook, machine.os === "windows");
+  const registration = { handler, matcher: toolPattern(extraTools), shim: shimPath(machine) };
+  return [hook, ...hook.hiddenBy ?? []].map(({ file, keys }) => ({
+    ...candidate("hook", file, hookList(hook, keys, registration), profile, machine),
+    keys,
+  }));
+}
+
+function loadedHook([usual, ...hiders]: Candidate[]): Candidate {
+  const hider = hiders.find(({ file }) => file.text !== undefined);
+  return hider && unlessRefused(() => nodeAt(parseJson(hider.file.text!), hider.keys!))
+    ? hider
+    : usual;
+}
+
+function instructionFiles(profile: Profile, machine: Machine): Candidate[] {
+  const { instructions } = profile.client;
+  const blocks = ("loads" in instructions ? instructions.loads : instructions.alsoReads)
+    .map((place) => candidate("instructions", place, instructionsBlock, profile, machine));
+  if ("loads" in instructions) return blocks;
+  return [
+    candidate("instructions", instructions.dropIn, instructionsFile, profile, machine),
+    ...blocks,
+  ];
+}
+
+/** The file that the client would load if nothing of ours were there, or else the one to create. */
+function loadedNote({ instructions }: Client, notes: Candidate[]): Candidate {
+  if ("dropIn" in instructions) return notes[0];
+  const usual = notes[instructions.loads.indexOf(instructions.create)];
+  return notes.find((note) => {
+    const { text, linked, unreadable } = note.file;
+    if (text === undefined) return Boolean(unreadable);
+    const [rest] = unlessRefused(() => [note.edit.remove({ text, linked })]) ?? [text];
+    // A blank file is passed over, as a block in it could make it hide the usual one.
+    return note === usual ? rest !== undefined : Boolean(rest?.trim());
+  }) ?? usual;
+}

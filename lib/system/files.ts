@@ -1,0 +1,102 @@
+import { basename, dirname, join, resolve } from "node:path";
+import type { Existing } from "../edit/edit.ts";
+
+const MAX_FILE_BYTES = 16 * 1024 * 1024;
+
+/** A file as it was read. */
+export interface Snapshot extends Existing {
+  /** Its path with every link resolved. */
+  real: string;
+  /** False if `text` does not give back its bytes, so that writing would damage it. */
+  utf8: boolean;
+  /** Why it cannot be read, if so. */
+  unreadable?: string;
+  /** Whether it is a file all the same, so that something of ours may be in it. */
+  opaque?: boolean;
+  mode?: number;
+}
+
+/** What is at a path; undefined where nothing is, or where we may not look. */
+export function stat(path: string, followLinks = true): Deno.FileInfo | undefined {
+  try {
+    return followLinks ? Deno.statSync(path) : Deno.lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+export function readFile(path: string): Snapshot {
+  const linked = stat(path, false)?.isSymlink ?? false;
+  const file: Snapshot = { real: path, linked, text: undefined, utf8: true };
+  try {
+    file.real = realPath(path);
+    const { isFile, size, mode } = Deno.statSync(file.real);
+    if (!isFile) return { ...file, unreadable: "is not a regular file" };
+    if (size > MAX_FILE_BYTES) {
+      return { ...file, unreadable: "is larger than 16 MiB", opaque: true };
+    }
+    const bytes = Deno.readFileSync(file.real);
+    const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
+    // NUL bytes are valid UTF-8, but they are what UTF-16 looks like.
+    const utf8 = !/[\0\uFFFD]/.test(text) ||
+      new TextEncoder().encode(text).every((byte, at) => byte && byte === bytes[at]);
+    return { ...file, text, utf8, mode: mode ?? undefined };
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return file;
+    const opaque = error instanceof Deno.errors.PermissionDenied;
+    return { ...file, unreadable: `cannot be read: ${cause(error)}`, opaque };
+  }
+}
+
+/** Resolves links as far as they lead, also to a file or folder that is yet to be made. */
+export function realPath(path: string): string {
+  try {
+    return Deno.realPathSync(path);
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound) || dirname(path) === path) throw error;
+    const folder = realPath(dirname(path));
+    if (!stat(path, false)?.isSymlink) return join(folder, basename(path));
+    return realPath(resolve(folder, Deno.readLinkSync(path)));
+  }
+}
+
+/** The paths in a folder; none if it is not one that we may read. */
+export function listFolder(folder: string): string[] {
+  try {
+    return [...Deno.readDirSync(folder)].map(({ name }) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
+
+/** Tidies away a file or an empty folder. One that has to stay is no failure. */
+export function discard(path: string, recursive = false): void {
+  try {
+    Deno.removeSync(path, { recursive });
+  } catch {
+    // It is gone already, not empty, or not ours to delete.
+  }
+}
+
+/** Lends `use` a private folder with these files in it, or none where the temp folder is unusable. */
+export async function withScratch<T>(
+  files: Record<string, string>,
+  use: (folder?: string) => Promise<T>,
+): Promise<T> {
+  let folder: string | undefined;
+  try {
+    folder = Deno.makeTempDirSync();
+    for (const name in files) {
+      Deno.writeTextFileSync(join(folder, name), files[name], { mode: 0o600 });
+    }
+  } catch {
+    if (folder) discard(folder, true);
+    return use();
+  }
+  return await use(folder).finally(() => discard(folder, true));
+}
+
+/** The system's words for an error, without its number and the paths that follow. */
+export function cause(error: unknown): string {
+  return (error as Error).message.replace(/ \(os error .*/s, "").toLowerCase();
+}

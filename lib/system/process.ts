@@ -1,0 +1,61 @@
+import { env as variable } from "./io.ts";
+
+/** How a child ended, and what it printed. */
+export interface Outcome {
+  code: number;
+  stdout: string;
+  stderr: string;
+}
+
+export interface Options {
+  input?: string;
+  env?: Record<string, string>;
+  clearEnv?: boolean;
+  cwd?: string;
+}
+
+const TIME_LIMIT_MS = 10_000;
+
+function toOutcome({ code, stdout, stderr }: Deno.CommandOutput): Outcome {
+  const decoder = new TextDecoder();
+  return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
+}
+
+/** Runs a command with a time limit. Undefined means that it did not start or did not end. */
+export async function runBounded(
+  [program, ...args]: string[],
+  { input, ...options }: Options = {},
+): Promise<Outcome | undefined> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  try {
+    const pipes = { stdin: input ? "piped" : "null", stdout: "piped", stderr: "piped" } as const;
+    const child = new Deno.Command(program, { args, ...options, ...pipes }).spawn();
+    if (input) {
+      const stdin = child.stdin.getWriter();
+      stdin.write(new TextEncoder().encode(input)).then(() => stdin.close()).catch(() => {});
+    }
+    // A race, because the child's own children can keep its pipes open after it is killed.
+    const output = await Promise.race([
+      child.output(),
+      new Promise<void>((resolve) => timer = setTimeout(resolve, TIME_LIMIT_MS)),
+    ]);
+    return output ? toOutcome(output) : void child.kill("SIGKILL");
+  } catch {
+    return undefined;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** Runs a line of `sh` on the system's own tools, for what Deno has no call. `args` stay text. */
+export function systemTool(script: string, ...args: string[]): Outcome {
+  const env = { PATH: `/usr/bin:/bin:${variable("PATH") ?? ""}`, LC_ALL: "C" };
+  const options = { args: ["-c", script, "sh", ...args], env, clearEnv: true, cwd: "/" };
+  return toOutcome(new Deno.Command("/bin/sh", options).outputSync());
+}
+
+/** The shell in the user's account record, which `$SHELL` need not be. */
+export function accountShell(): string {
+  const record = systemTool('getent passwd "$(id -u)" || id -P').stdout;
+  return record.trim().split(":").at(-1)!;
+}
