@@ -345,6 +345,7 @@ export const CLIENTS: Client[] = [
     alsoLoads: ["./.factory/hooks.json"],
     limits: [
       "Where two hooks add context to one call, only one message arrives",
+      "Loads no `AGENTS.md` through a symlink",
       "Subagents not probed",
     ],
   },

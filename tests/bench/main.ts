@@ -1,99 +1,112 @@
-// Usage: deno task bench. Needs jq, bash and GNU time. The method is in docs/performance.md.
+// Usage: deno task bench. Needs bash and GNU time, and Go for its baseline. The method is in
+// docs/performance.md.
 import { spawnSync } from "node:child_process";
-import { pathToFileURL } from "node:url";
 import { table } from "../../lib/cli/text.ts";
 import { compile } from "../../scripts/compile.ts";
+import { run } from "../../scripts/support.ts";
 import { COMMAND_CLIENTS, commandOf, Home, ROOT, SHIM, which } from "../support.ts";
-import { CLEAN, large, THREE } from "./payloads.ts";
+import { CLEAN, large, strings, THREE } from "./payloads.ts";
 
-const JQ = `[.tool_response[].text | fromjson? | .findings[]?] | select(length > 0)
-  | "\\(length) findings", (.[:10][] | "\\(.check) \\(.path): \\(.message)")`;
+const ROUNDS = 100;
 
 using home = new Home().with();
+using logging = new Home().with("claude");
 // Both in one folder: where a binary lies moves its start by more than the hook's own work.
-const [binary, emptyProgram] = ["cartographer-findings", "empty"].map(home.path);
+const [binary, emptyProgram, goHook] = ["cartographer-findings", "empty", "go-hook"].map(home.path);
 await compile(`${ROOT}/main.ts`, binary);
 const runtime = await compile(home.write("main.ts", "export {};"), emptyProgram);
-const emptyScript = home.script("empty.sh", "");
-const jqShim = home.script(
-  "jq.sh",
-  `out=$(jq -r '${JQ}'); [ -z "$out" ] || { echo "$out" >&2; exit 2; }`,
-);
-home.config("write_findings_clients: {kilo: true}\n");
-home.exec([binary, "sync"]);
-Deno.env.set("LC_ALL", "C.UTF-8");
+const hasGo = Boolean(which("go"));
+if (hasGo) {
+  await run(["go", "build", "-o", goHook, `${import.meta.dirname}/hook.go`], {
+    env: { CGO_ENABLED: "0" },
+  });
+} else {console.log(
+    "Go is not on PATH, so its baseline is skipped. conda-forge has it as go-nocgo.",
+  );}
+const goShim = home.script("go.sh", `exec ${goHook}`);
 
+home.config("write_findings_clients: {kilo: true, opencode-1: true}\n");
+logging.config("write_findings_log: true\n");
+for (const each of [home, logging]) each.exec([binary, "sync"]);
 const [claude, codex] = COMMAND_CLIENTS.map((client) => commandOf(home, client));
+
 const jobs = new Map();
 
 /** Registers a whole process to time, and returns a function that gives its median in ms. */
-function job(command, input = "", expected = 0) {
-  const key = JSON.stringify([command, input]);
-  const bytes = new TextEncoder().encode(input);
-  const once = command[0] === binary
-    ? () =>
-      new Deno.Command(command[0], { args: command.slice(1), env: home.env, clearEnv: true })
-        .outputSync().code
-    : () => spawnSync(command[0], command.slice(1), { input: bytes }).status;
+function job(command, input = "", expected = 0, { env } = home) {
+  const key = JSON.stringify([command, input, env.HOME]);
   if (!jobs.has(key)) {
-    jobs.set(key, { command, once, expected, every: bytes.length > 5e6 ? 10 : 1, times: [] });
+    const options = { input: new TextEncoder().encode(input), maxBuffer: 1 << 26 };
+    const every = input.length > 2e7 ? 34 : input.length > 5e6 ? 10 : 1;
+    jobs.set(key, {
+      command,
+      options: { ...options, env: { ...env, LC_ALL: "C.UTF-8" } },
+      expected,
+      every,
+      times: [],
+    });
   }
   const { times } = jobs.get(key);
   return () => times.toSorted((a, b) => a - b)[times.length >> 1];
 }
 
 const sh = (command, ...rest) => job(["/bin/sh", "-c", command], ...rest);
-const bash = (...args) => ["bash", ...args];
-const script = ["empty script", sh(emptyScript)];
+const bash = (command, ...rest) => job([which("bash"), "-c", command], ...rest);
+const go = (...rest) => hasGo ? ["Go", sh(goShim, ...rest)] : [];
 const program = ["empty program", sh(emptyProgram)];
-const rows = [];
-
-for (const [name, input] of Object.entries(CLEAN)) {
-  rows.push([name, sh(claude, input), script, sh(jqShim, input)]);
-}
-const [, small, , , big] = Object.values(CLEAN);
-rows.push(["clean, 3 KB, Codex's command", job(bash("-c", codex), small), [
-  "empty script, same form",
-  job(bash("-c", `${emptyScript} || true`)),
-]]);
-for (const [size, input] of [["3 KB", small], ["500 KB", big]]) {
-  rows.push([`clean, ${size}, shim under bash`, job(bash(home.path(SHIM)), input), [
-    "empty script under bash",
-    job(bash(emptyScript)),
-  ]]);
-}
-rows.push(["3 findings", sh(claude, THREE, 2), program, sh(jqShim, THREE, 2)]);
-rows.push(["3 findings, binary alone", sh(`${binary} hook write-findings`, THREE, 2), program]);
-const [one, ten] = [large(1e6), large(1e7)];
-for (const [at, [shape, input]] of one.entries()) {
-  rows.push([`1 MB, ${shape}`, sh(claude, input, 2), program, at === 0 && sh(jqShim, input, 2)]);
-}
-rows.push(["1 MB, shim under bash", job(bash(home.path(SHIM)), one[0][1], 2), program]);
-for (const [at, [shape, input]] of ten.entries()) {
-  rows.push([`10 MB, ${shape}`, sh(claude, input, 2), ["its 1 MB", sh(claude, one[at][1], 2)]]);
-}
 const direct = ["empty program", job([emptyProgram])];
-rows.push(["sync, nothing to change", job([binary, "sync"]), direct]);
-rows.push(["status", job([binary, "status"], "", 1), direct]);
+const [small, , big] = Object.values(CLEAN);
+const [one, ten] = [large(1e6), large(1e7)];
+const [[, fifty]] = large(5e7, 1);
+const many = strings(5e6);
 
-for (let round = 0; round < 100; round++) {
+const rows = [
+  ...Object.entries(CLEAN).map(([name, input]) => [name, sh(claude, input), go(input)]),
+  ...[["3 KB", small], ["500 KB", big]].map(([size, input]) => [
+    `clean, ${size}, Codex's command`,
+    bash(codex, input),
+    hasGo ? ["Go, same form", bash(`${goShim} 2>/dev/null || true`, input)] : [],
+  ]),
+  ["clean, 3 KB, log on", sh(claude, small, 0, logging), program],
+  ["3 findings", sh(claude, THREE, 2), program],
+  ["3 findings", sh(claude, THREE, 2), go(THREE, 2)],
+  ["3 findings, log on", sh(claude, THREE, 2, logging), program],
+  ["3 findings, binary alone", sh(`${binary} hook write-findings`, THREE, 2), program],
+  ...one.map(([shape, input]) => [`1 MB, ${shape}`, sh(claude, input, 2), program]),
+  ...ten.map((
+    [shape, input],
+    at,
+  ) => [`10 MB, ${shape}`, sh(claude, input, 2), ["its 1 MB", sh(claude, one[at][1], 2)]]),
+  ["five million strings", sh(claude, many, 2), ["50 MB, blocks", sh(claude, fifty, 2)]],
+  ["explain, 3 findings", job([binary, "explain"], THREE), direct],
+  ["explain, 1 MB", job([binary, "explain"], one[0][1]), direct],
+  ["sync, nothing to change", job([binary, "sync"]), direct],
+  ["status", job([binary, "status"], "", 1), direct],
+];
+
+// `spawnSync` adds its variables to ours, which could name real config folders.
+const { PATH } = Deno.env.toObject();
+for (const name in Deno.env.toObject()) Deno.env.delete(name);
+for (let round = 0; round < ROUNDS; round++) {
   const order = [...jobs.values()].map((each) => [Math.random(), each]).sort(([a], [b]) => a - b);
-  for (const [, { command, once, expected, every, times }] of order) {
+  for (const [, { command, options, expected, every, times }] of order) {
     if (round % every) continue;
     const start = performance.now();
-    const code = once();
+    const { status } = spawnSync(command[0], command.slice(1), options);
     times.push(performance.now() - start);
-    if (code !== expected) throw new Error(`${command.join(" ")} exited ${code}`);
+    if (status !== expected) throw new Error(`${command.join(" ")} exited ${status}`);
   }
 }
+Deno.env.set("PATH", PATH);
 
-const ms = (median) => median ? median().toFixed(1) : "";
 console.log(`\nMedian ms of whole processes, on Deno ${runtime}\n`);
 console.log(table(
-  ["WORK", "MS", "BASELINE", "MS", "RATIO", "JQ MS"],
-  rows.map((
-    [name, ours, [baseline, base], jq],
-  ) => [name, ms(ours), baseline, ms(base), (ours() / base()).toFixed(2), ms(jq)]),
+  ["WORK", "MS", "BASELINE", "MS", "RATIO"],
+  rows.map(([name, ours, [baseline, base]]) => [
+    name,
+    ours().toFixed(1),
+    ...base ? [baseline, base().toFixed(1), (ours() / base()).toFixed(2)] : ["", "", ""],
+  ]),
 ));
 
 const peakBytes = (command, input) => {
@@ -103,25 +116,23 @@ const peakBytes = (command, input) => {
   return Number(home.read("peak")) * 1024;
 };
 const floor = peakBytes(emptyProgram, "");
-console.log(
-  `\nPeak memory above the empty program's ${
-    (floor / 1e6).toFixed(0)
-  } MB, as a multiple of the payload\n`,
-);
-console.log(
-  table(
-    ["10 MB", "RATIO"],
-    ten.map(([shape, input]) => [shape, ((peakBytes(claude, input) - floor) / 1e7).toFixed(1)]),
-  ),
-);
+console.log(`\nPeak memory above the empty program's ${(floor / 1e6).toFixed(0)} MB\n`);
+console.log(table(
+  ["PAYLOAD", "× ITS SIZE"],
+  [...ten.map(([shape, input]) => [`10 MB, ${shape}`, input]), ["50 MB, blocks", fifty], [
+    "five million strings",
+    many,
+  ]]
+    .map((
+      [name, input],
+    ) => [name, ((peakBytes(claude, input) - floor) / new Blob([input]).size).toFixed(1)]),
+));
 
-// The shim is swapped for one that leaves a mark, to count the processes that a plugin starts.
+// The shim is swapped for one that counts the processes that a plugin starts.
 home.write(SHIM, `#!/bin/sh\necho >>${home.path("starts")}`);
-const { afterTool } = (await import(pathToFileURL(home.hookFile("cline")).href)).default.hooks;
-const calls = [["kb__concept_write", "clean write"], ["kb__lint", "other tool"]];
-console.log("\nIn a plugin, over 10,000 calls\n");
+const { afterTool } = (await home.plugin(home.hookFile("cline"))).hooks;
 const pluginRows = [];
-for (const [toolName, name] of calls) {
+for (const [toolName, name] of [["kb__concept_write", "clean write"], ["kb__lint", "other tool"]]) {
   home.write("starts", "");
   const call = {
     toolCall: { toolName },
@@ -135,4 +146,6 @@ for (const [toolName, name] of calls) {
     String(home.read("starts").length),
   ]);
 }
-console.log(table(["CALL", "µS EACH", "PROCESSES"], pluginRows));
+console.log(
+  `\nIn a plugin, over 10,000 calls\n\n${table(["CALL", "µS EACH", "PROCESSES"], pluginRows)}`,
+);

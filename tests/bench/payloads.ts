@@ -25,21 +25,21 @@ const result = (more) => JSON.stringify({ content_hash: "9f".repeat(32), ...more
 const page = (body, more) =>
   payload(blocks(result(more), SYNC_STATE), { tool_input: { id: "ops/a", body } });
 
+const clean = (body) => page(body, { findings: [] });
+
 export const CLEAN = {
-  "clean, 3 KB": page(prose(2800)),
-  'clean, 3 KB, "findings":[]': page(prose(2800), { findings: [] }),
-  "clean, 3 KB, the word in the page": page(prose(2800, [...WORDS, "findings", '"findings"']), {
-    findings: [],
-  }),
-  "clean, 50 KB": page(prose(50_000), { findings: [] }),
-  "clean, 500 KB": page(prose(500_000), { findings: [] }),
+  "clean, 3 KB": clean(prose(2800)),
+  "clean, 50 KB": clean(prose(50_000)),
+  "clean, 500 KB": clean(prose(500_000)),
+  'clean, 3 KB, says "saved to"': clean(prose(2800, [...WORDS, "saved to"])),
+  'clean, 3 KB, says "findings"': clean(prose(2800, [...WORDS, "findings", '"findings"'])),
 };
 
 export const THREE = page(prose(2400), { findings: list(3) });
 
 const SHAPES = {
   "blocks": (findings) => blocks(result({ findings })),
-  "joined text": (findings) => ({ textResultForLlm: result({ findings }) + SYNC_STATE }),
+  "joined text": (findings) => result({ findings }) + SYNC_STATE,
   "batch": (findings) =>
     blocks(result({ results: findings.map((each) => ({ findings: [each] })) })),
   "supersede": (findings) =>
@@ -54,9 +54,12 @@ const SHAPES = {
   }),
 };
 
-/** For each shape, a payload of findings of about this many bytes. */
-export function large(bytes) {
-  return Object.entries(SHAPES).map(([name, shape]) => {
+export const strings = (count) =>
+  payload({ findings: Array.from({ length: count }, (_, at) => `f${at}`) });
+
+/** For each of the first `shapes`, a payload of findings of about this many bytes. */
+export function large(bytes, shapes) {
+  return Object.entries(SHAPES).slice(0, shapes).map(([name, shape]) => {
     const each = new TextEncoder().encode(payload(shape(list(500)))).length / 500;
     return [name, payload(shape(list(Math.round(bytes / each))))];
   });

@@ -47,7 +47,7 @@ type Faults = Record<string, string | null>;
 type ClientJob = Omit<Job, "scenarios" | "hooked">;
 
 async function session(job: Job, name: string): Promise<Faults> {
-  const root = join(job.root, name.replace(/\W+/g, "-"));
+  const root = join(job.root, name.replace(/[^\w@.~*]+/g, "-"));
   await Deno.mkdir(root, { recursive: true });
   const script = join(import.meta.dirname!, "session.ts");
   return JSON.parse(
@@ -77,7 +77,8 @@ async function probeScenarios(job: ClientJob): Promise<Faults> {
     session({ ...job, scenarios: ["one-block"], hooked: true, travel: "shim" }, "second home"),
     session({ ...job, scenarios, hooked: false, travel: "no shim" }, "no shim"),
   ]);
-  faults["second-home"] = Object.values(second).find(Boolean) ?? null;
+  faults["second-home"] = second["one-block"] ?? second.travel ?? second.status ??
+    second["last-called"];
   const odd = scenarios.find((id) => bare[id] !== NO_FEEDBACK);
   faults["no-shim"] = bare.travel ?? (odd ? `${odd}: ${bare[odd] ?? "the note came"}` : null);
   return faults;
