@@ -51,7 +51,14 @@ export async function compile(entry: string, output: string, target?: string): P
  * they share would be further modules, each of which adds to every start.
  */
 async function bundle(entry: string, folder: string): Promise<void> {
-  const command = [Deno.execPath(), "bundle", "--minify"];
+  // The libraries' browser builds are plain modules, so what is unused of them is left out.
+  const command = [
+    Deno.execPath(),
+    "bundle",
+    "--minify",
+    "--platform=browser",
+    "--external=node:*",
+  ];
   const main = await run([...command, `--external=${CLI}`, entry], { cwd: ROOT });
   await Deno.writeTextFile(join(folder, "main.js"), main.replace(CLI, "./run.js"));
   await run([...command, "--code-splitting", "--outdir", folder, CLI], { cwd: ROOT });

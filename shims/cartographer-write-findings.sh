@@ -33,6 +33,7 @@ answer() {
 if '@LOGS@'; then
   answer "$@"
 else
+  export CARTOGRAPHER_FINDINGS_READ=1
   # grep is silent only where the text proves that there is nothing to report. Else it prints a
   # line break and the whole payload, or it fails and leaves the payload unread.
   {

@@ -3,7 +3,7 @@ import { decide, type Silence } from "../note/decide.ts";
 import { inert } from "../note/inert.ts";
 import { type Config, CONFIG_FILE } from "../sync/config.ts";
 import { cause } from "../system/files.ts";
-import { readPayload } from "../system/io.ts";
+import { readInput } from "../system/io.ts";
 import { wrap } from "./text.ts";
 
 const REASONS: Record<Silence, string> = {
@@ -21,7 +21,7 @@ export async function explain(
   file: string | undefined,
   config: Config,
 ): Promise<[string, unknown]> {
-  const input = await readPayload(file === "-" ? undefined : file).catch((error) => {
+  const input = await readInput(false, file === "-" ? undefined : file).catch((error) => {
     throw new Error(`${file}: cannot be read: ${cause(error)}`);
   });
   const decision = decide(input, config, readSavedResult);

@@ -19,6 +19,8 @@ const EXIT_USAGE = 64;
 
 /** Runs any command but the hook, and returns the exit code. */
 export async function runCli(words: string[]): Promise<number> {
+  // Looking for files that are not there throws by the hundred, and no stack is ever printed.
+  Error.stackTraceLimit = 0;
   try {
     const args = parseArguments(words);
     const [text, data, ok = true] = await run(args);

@@ -122,6 +122,8 @@ export interface Switch {
   keys: string[];
   /** The values that silence it; in a list, the members that do. */
   off: (boolean | string)[];
+  /** In a list, the members that undo an earlier one of those. */
+  on?: string[];
   /** Whether a hook in one of those files still runs. */
   sparesManaged?: boolean;
   except?: Os;

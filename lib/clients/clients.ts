@@ -163,6 +163,7 @@ export const CLIENTS: Client[] = [
       files: ["opencode.jsonc", "opencode.json"],
       keys: ["plugins"],
       off: [`-${NAME}`, "-*"],
+      on: [NAME, "*"],
     }],
     limits: [],
   },
@@ -300,7 +301,8 @@ export const CLIENTS: Client[] = [
     },
     switches: [
       { files: QWEN_LAYERS, keys: ["disableAllHooks"], off: [true] },
-      ...QWEN_LAYERS.map((file) => ({ files: [file], keys: ["hooks.disabled"], off: [NAME] })),
+      ...QWEN_LAYERS.filter((file) => !file.startsWith("./"))
+        .map((file) => ({ files: [file], keys: ["hooks.disabled"], off: [NAME] })),
       ...variables("QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"),
     ],
     alsoLoads: ["./.qwen/settings.json"],

@@ -6,7 +6,7 @@ import { type Handler, handlersIn } from "../edit/hook_list.ts";
 import { parseJson } from "../edit/json_text.ts";
 import type { Issue } from "../sync/step.ts";
 import type { Want } from "../sync/wants.ts";
-import { listFolder, readFile, realPath } from "../system/files.ts";
+import { listFolder, realPath, textOf } from "../system/files.ts";
 import { locate, type Machine } from "../system/places.ts";
 import { filesAt, readSettings, switchedOff } from "./switches.ts";
 import { invalidValue } from "./validation.ts";
@@ -58,8 +58,8 @@ function copies(
   const { client } = hook.site!;
   const dedupes = client.hook.kind === "command" && client.hook.dedupes;
   const isCopy = (path: string): boolean => {
-    const { real, text = "" } = readFile(path);
-    if (managed.includes(real)) return false;
+    const text = path === hook.path ? "" : textOf(path);
+    if (!text || managed.includes(realPath(path))) return false;
     if (!hook.keys) return hook.edit.holds(text);
     if (path.endsWith(".toml")) return text.includes(`${PROGRAM}/${SHIM_NAME}.`);
     return handlersOf(text, hook).some((copy) =>

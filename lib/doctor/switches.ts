@@ -7,12 +7,12 @@ import { unlessRefused } from "../edit/edit.ts";
 import { parseJson, valueOf } from "../edit/json_text.ts";
 import type { Issue } from "../sync/step.ts";
 import type { Want } from "../sync/wants.ts";
-import { readFile } from "../system/files.ts";
+import { textOf } from "../system/files.ts";
 import { locate, locateAll, type Machine, projectFolders } from "../system/places.ts";
 
 /** The value of a JSON or TOML file: `{}` if there is none, undefined if it is not valid. */
 export function readSettings(path: string): unknown {
-  const { text } = readFile(path);
+  const text = textOf(path);
   if (!text) return {};
   if (!path.endsWith(".toml")) {
     const root = unlessRefused(() => parseJson(text));
@@ -42,15 +42,16 @@ export function switchedOff(hook: Want, machine: Machine): Issue[] {
 }
 
 function check(
-  { variable, files, keys, off, sparesManaged }: Switch,
+  { variable, files, keys, off, on = [], sparesManaged }: Switch,
   hook: Want,
   machine: Machine,
 ): Issue | undefined {
   const issue = { code: "switched-off", effect: "silences", site: hook.site } as const;
-  const offIn = (value: unknown): unknown =>
-    [value].flat().find((item) =>
-      off.some((each) => item === (each === OUR_FILE ? hook.path : each))
-    );
+  const offs: unknown[] = off.map((each) => each === OUR_FILE ? hook.path : each);
+  const offIn = (value: unknown): unknown => {
+    const last = [value].flat().findLast((item) => [...offs, ...on].includes(item));
+    return offs.includes(last) ? last : undefined;
+  };
 
   const given = variable && machine.env(variable)?.toLowerCase();
   if (given) {
@@ -72,7 +73,7 @@ function check(
     const value = valueAt(settings, key.split("."));
     if (offIn(value) === undefined) return;
     if (
-      sparesManaged && sources.some((source) => hook.edit.holds(readFile(source.path).text ?? ""))
+      sparesManaged && sources.some((source) => hook.edit.holds(textOf(source.path)))
     ) return;
 
     const here = place.startsWith("./") ? " in this project" : "";

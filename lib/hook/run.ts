@@ -1,13 +1,14 @@
 import { type Answer, CHANNELS, isChannel } from "../clients/channels.ts";
 import { decide } from "../note/decide.ts";
-import { print, readStdin } from "../system/io.ts";
+import { env, print, readInput } from "../system/io.ts";
 import { log } from "./log.ts";
 import { readSavedResult } from "./saved_result.ts";
 
 /** Runs `hook ARGS` on standard input and returns the exit code. Every failure is silence and 0. */
 export async function runHook(args: string[]): Promise<number> {
   try {
-    const reply = answer(args, await readStdin());
+    // Set by the shim, whose grep has already waited for the end of the input.
+    const reply = answer(args, await readInput(!env("CARTOGRAPHER_FINDINGS_READ")));
     if (!reply) return 0;
     print(reply.stream, reply.text);
     return reply.code;

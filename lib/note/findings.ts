@@ -18,6 +18,8 @@ export interface Reading {
 
 /** Keys under which MCP or the server puts a result. `repaired` and `similar` are not. */
 const CARRIERS = new Set(["content", "structuredContent", "text", "results"]);
+/** One more than this is read, to show that there are more. No real list in a payload is as long. */
+export const MAX_FINDINGS = 1_000_000;
 const MAX_DEPTH = 32;
 /** How `supersede`, which answers in text, introduces its list. */
 const LABEL = "findings:\n";
@@ -30,9 +32,10 @@ export function findingsIn(response: unknown): Reading {
 
   const collect = (entries: unknown): void => {
     if (!Array.isArray(entries)) return;
-    entries.forEach((entry) => {
-      const finding = toFinding(entry);
+    entries.some((entry) => {
+      const finding = reading.findings.length <= MAX_FINDINGS && toFinding(entry);
       if (finding && isNew(finding)) reading.findings.push(finding);
+      return finding === false;
     });
   };
 

@@ -12,7 +12,7 @@ export function newBudget(): { left: number } {
   return { left: 10_000 * MISS };
 }
 
-// Where the first value most likely ends: at the end, or before another block of the result.
+// Where the first value most likely ends: at the end, or before the short blocks that follow.
 const LIKELY_END = /[}\]](?=\{"|\n+[^\s}\]]|\s*$)/g;
 
 /** Yields each JSON object or array in `text` with its offset, whatever stands between them. */
@@ -30,7 +30,7 @@ export function* jsonValues(
       return value;
     };
     // The bulk is nearly always the first value, and a good guess is cheaper than a scan.
-    LIKELY_END.lastIndex = start;
+    LIKELY_END.lastIndex = Math.max(start, text.length - 4096);
     const canGuess = first && text.length <= MAX_CONTAINERS && LIKELY_END.test(text);
     let value = canGuess && read(LIKELY_END.lastIndex);
     if (!value) {

@@ -1,4 +1,4 @@
-import { type Finding, otherFields, scalar } from "./findings.ts";
+import { type Finding, MAX_FINDINGS, otherFields, scalar } from "./findings.ts";
 import { byteLength, inert } from "./inert.ts";
 import { isRecord } from "./json_values.ts";
 
@@ -50,7 +50,9 @@ export function noteFor(tool: string, findings: Finding[], cartographer: boolean
     Boolean(check && severity) && severity.toLowerCase() !== "error" &&
     !NEVER_IGNORED.includes(check);
   return [
-    `${inert(tool, TOOL_BYTES)}: ${total} lint finding${total === 1 ? "" : "s"}. ` +
+    `${inert(tool, TOOL_BYTES)}: ${
+      total > MAX_FINDINGS ? `over ${MAX_FINDINGS}` : total
+    } lint finding${total === 1 ? "" : "s"}. ` +
     "The write succeeded: do not repeat it as it was.",
     ...shown.map((finding) => line(finding, Math.floor(LINES_BYTES / shown.length))),
     ...total > shown.length ? [`${total - shown.length} more: ${tally(counts)}`] : [],

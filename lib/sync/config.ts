@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { notUtf8, Refusal } from "../edit/edit.ts";
 import type { Rules } from "../note/decide.ts";
-import { readFile } from "../system/files.ts";
+import { readFile, textOf } from "../system/files.ts";
 import type { Machine } from "../system/places.ts";
 
 export const CONFIG_FILE = ".cartographer.yaml";
@@ -30,12 +30,10 @@ export const DEFAULTS: Config = {
 
 /** Reads the config. An error names a line or a key, never a value: the file may hold a token. */
 export async function loadConfig(machine: Machine): Promise<Config> {
-  const { text, real, unreadable, utf8 } = readFile(join(machine.home, CONFIG_FILE));
+  const { text, unreadable, utf8 } = readFile(join(machine.home, CONFIG_FILE));
   for (const name of WRONG_NAMES) {
-    const other = readFile(join(machine.home, name));
-    if (
-      other.real !== real && other.text !== text && /^[^#\n]*write.findings/m.test(other.text ?? "")
-    ) {
+    const other = textOf(join(machine.home, name));
+    if (other !== text && /^[^#\n]*write.findings/m.test(other)) {
       throw new Error(
         `~/${name} has keys of ours, but only ~/${CONFIG_FILE} is read. Move them there.`,
       );

@@ -6,7 +6,7 @@ import { CLIENTS } from "../clients/clients.ts";
 import { SHIM_NAME, unlessRefused } from "../edit/edit.ts";
 import { handlersIn } from "../edit/hook_list.ts";
 import { parseJson } from "../edit/json_text.ts";
-import { listFolder, readFile, stat, withScratch } from "../system/files.ts";
+import { listFolder, stat, textOf, withScratch } from "../system/files.ts";
 import { locate, type Machine, type Profile } from "../system/places.ts";
 import { runBounded } from "../system/process.ts";
 import { findPrograms } from "../system/programs.ts";
@@ -47,7 +47,7 @@ export interface Choice {
 /** Looks for every client. Versions are asked for side by side, and by default only if they decide. */
 export function select(request: Request, allVersions: boolean): Promise<Choice[]> {
   const { machine, config, named } = request;
-  const { profiles } = parseLedger(readFile(ledgerPath(machine)).text ?? "", machine);
+  const { profiles } = parseLedger(textOf(ledgerPath(machine)), machine);
   const versions = new Map<string | undefined, Promise<string | undefined>>();
 
   return Promise.all(CLIENTS.map(async (client) => {
@@ -141,7 +141,7 @@ function goHookRuns(profile: Profile, machine: Machine): boolean {
   if (!goClient || hook.kind !== "command") return false;
   if (listFolder(join(locate(goClient.shimFolder, machine), SHIM_NAME)).length === 0) return false;
   if (findPrograms("cartographer", machine).next().done) return false;
-  const { text = "" } = readFile(locate(goClient.file, machine, profile));
+  const text = textOf(locate(goClient.file, machine, profile));
   return handlersIn(unlessRefused(() => parseJson(text)), hook.keys).flatMap(({ commands }) =>
     commands
   )

@@ -25,6 +25,11 @@ export function stat(path: string, followLinks = true): Deno.FileInfo | undefine
   }
 }
 
+/** A file's text, for a look at what is not ours: "" where there is none to be had. */
+export function textOf(path: string): string {
+  return stat(path) && readFile(path).text || "";
+}
+
 export function readFile(path: string): Snapshot {
   const linked = stat(path, false)?.isSymlink ?? false;
   const file: Snapshot = { real: path, linked, text: undefined, utf8: true };

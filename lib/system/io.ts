@@ -12,36 +12,32 @@ export function env(name: string): string | undefined {
   return Deno.env.get(name) || undefined;
 }
 
-/** Drains standard input until its end or the deadline, and returns its first `MAX_BYTES`. */
-export function readStdin(): Promise<string> {
-  return readAll(Deno.stdin, DEADLINE_MS);
-}
-
-/** The first `MAX_BYTES` of a file, or of standard input, which a person may be slow to fill. */
-export async function readPayload(path?: string): Promise<string> {
-  return readAll(path === undefined ? Deno.stdin : await Deno.open(path));
-}
-
-async function readAll(source: Pick<Deno.FsFile, "read">, deadline?: number): Promise<string> {
+/**
+ * The first `MAX_BYTES` of a file, or of standard input. The rest is drained for a while, so that
+ * the writer sees no broken pipe. Where input `mayStall`, it ends by the deadline as well.
+ */
+export async function readInput(mayStall: boolean, path?: string): Promise<string> {
+  const source = path === undefined ? Deno.stdin : Deno.openSync(path);
+  const deadline = Date.now() + DEADLINE_MS;
+  const timeout = mayStall &&
+    new Promise<null>((resolve) => setTimeout(resolve, DEADLINE_MS, null));
   // Grown on demand: a buffer of the full size would set off a garbage collection at every start.
   let buffer = new Uint8Array(2 * CHUNK);
   let size = 0;
-  const drain = async (): Promise<void> => {
-    while (deadline || size < MAX_BYTES) {
-      if (size + CHUNK > buffer.length) {
-        const larger = new Uint8Array(Math.min(4 * buffer.length, MAX_BYTES + CHUNK));
-        larger.set(buffer);
-        buffer = larger;
-      }
-      const count = await source.read(buffer.subarray(size, size + CHUNK));
-      if (count === null) return;
-      size = Math.min(size + count, MAX_BYTES);
+  while (size < MAX_BYTES || Date.now() < deadline) {
+    if (size + CHUNK > buffer.length) {
+      const larger = new Uint8Array(Math.min(4 * buffer.length, MAX_BYTES + CHUNK));
+      larger.set(buffer);
+      buffer = larger;
     }
-  };
-  await Promise.race([
-    drain(),
-    new Promise((resolve) => deadline && setTimeout(resolve, deadline)),
-  ]);
+    const free = buffer.subarray(size, size + CHUNK);
+    // A blocking read is the quicker, as it needs no second thread.
+    const count = timeout
+      ? await Promise.race([timeout, source.read(free)])
+      : source.readSync(free);
+    if (count === null) break;
+    size = Math.min(size + count, MAX_BYTES);
+  }
   return new TextDecoder().decode(buffer.subarray(0, size));
 }
 

@@ -11,7 +11,6 @@ const ROUNDS = 100;
 
 using home = new Home().with();
 using logging = new Home().with("claude");
-// Both in one folder: where a binary lies moves its start by more than the hook's own work.
 const [binary, emptyProgram, goHook] = ["cartographer-findings", "empty", "go-hook"].map(home.path);
 await compile(`${ROOT}/main.ts`, binary);
 const runtime = await compile(home.write("main.ts", "export {};"), emptyProgram);
@@ -85,9 +84,14 @@ const rows = [
 ];
 
 // `spawnSync` adds its variables to ours, which could name real config folders.
-const { PATH } = Deno.env.toObject();
-for (const name in Deno.env.toObject()) Deno.env.delete(name);
+const variables = Deno.env.toObject();
+for (const name in variables) Deno.env.delete(name);
 for (let round = 0; round < ROUNDS; round++) {
+  // How a copy of a binary lies in memory moves its start by up to a tenth, so both are renewed.
+  for (const file of round % 5 ? [] : [binary, emptyProgram]) {
+    Deno.copyFileSync(file, `${file}.new`);
+    Deno.renameSync(`${file}.new`, file);
+  }
   const order = [...jobs.values()].map((each) => [Math.random(), each]).sort(([a], [b]) => a - b);
   for (const [, { command, options, expected, every, times }] of order) {
     if (round % every) continue;
@@ -97,7 +101,7 @@ for (let round = 0; round < ROUNDS; round++) {
     if (status !== expected) throw new Error(`${command.join(" ")} exited ${status}`);
   }
 }
-Deno.env.set("PATH", PATH);
+for (const name in variables) Deno.env.set(name, variables[name]);
 
 console.log(`\nMedian ms of whole processes, on Deno ${runtime}\n`);
 console.log(table(

@@ -201,7 +201,19 @@ const BY_HAND: Record<string, Record<string, Trap>> = {
         set(locate("hooks.json"), ["hooks", "Stop"], [{ hooks: [{ type: "prompt" }] }]),
     },
   },
-  opencode: { "plugins shared with Kilo": sharedWith("kilo", "plugins", "~/.config/kilo/plugins") },
+  opencode: {
+    "plugins shared with Kilo": sharedWith("kilo", "plugins", "~/.config/kilo/plugins"),
+    "plugin off, then on by name": setting("opencode.json", "plugins", [
+      "-cartographer-findings",
+      "cartographer-findings",
+    ], true),
+    "plugin off, then all on": setting(
+      "opencode.json",
+      "plugins",
+      ["-cartographer-findings", "*"],
+      true,
+    ),
+  },
   kilo: {
     "plugins shared with OpenCode": sharedWith("opencode", "plugins", "~/.config/opencode/plugins"),
     "user's AGENTS.md, folder moved": { ...usersFile("~/.config/kilo/AGENTS.md"), moved: true },
