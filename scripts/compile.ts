@@ -9,7 +9,9 @@ const FALLBACK = "1.41.0";
 const CLI = "./lib/cli/run.ts";
 // No network. `--allow-run` is bare because a list of programs is searched for at every start.
 const FLAGS = ["--no-config", "--no-lock", "--no-check", "--no-prompt"]
-  .concat("--allow-read", "--allow-write", "--allow-env", "--allow-run");
+  .concat("--allow-read", "--allow-write", "--allow-env", "--allow-run")
+  // With this much room, neither the start nor a payload of 1 MB sets off a garbage collection.
+  .concat("--v8-flags=--min-semi-space-size=8");
 
 /** Where the binary for `target`, or for this machine, is written. */
 function binaryPath(target?: string): string {

@@ -25,7 +25,7 @@ export interface Client {
   /** Where an administrator's settings are. */
   system?: Record<Os, string>;
   probed: string;
-  /** The versions that this declaration is for. */
+  /** The versions that this declaration is for: `>=X.Y.Z`, and perhaps ` <MAJOR`. */
   range: string;
   /** Whether to install only on a version in `range`. */
   gated?: boolean;

@@ -156,7 +156,7 @@ export const CLIENTS: Client[] = [
     id: "opencode",
     name: "OpenCode 2",
     probed: "2.2.5",
-    range: ">=2",
+    range: ">=2.0.0",
     hook: { kind: "plugin", file: `plugins/${NAME}.js`, source: "opencode" },
     instructions: { loads: ["AGENTS.md"], create: "AGENTS.md" },
     switches: [{

@@ -10,8 +10,15 @@ import type { Want } from "../sync/wants.ts";
 import { textOf } from "../system/files.ts";
 import { locate, locateAll, type Machine, projectFolders } from "../system/places.ts";
 
+const cache = new Map<string, unknown>();
+
 /** The value of a JSON or TOML file: `{}` if there is none, undefined if it is not valid. */
 export function readSettings(path: string): unknown {
+  if (!cache.has(path)) cache.set(path, parseSettings(path));
+  return cache.get(path);
+}
+
+function parseSettings(path: string): unknown {
   const text = textOf(path);
   if (!text) return {};
   if (!path.endsWith(".toml")) {

@@ -12,7 +12,6 @@ export const HEADER = `${SIGNATURE}; \`${PROGRAM} sync\` undoes any edit.`;
 export function ownFile(content: string): Edit {
   const holds = (text: string): boolean =>
     text.slice(0, 400).replaceAll("\0", "").includes(SIGNATURE);
-  const stamped = content.replace(HEADER, `$& (sum ${checksum(content)})`);
   return {
     holds,
     show: (text) => isIntact(text) ? text : "(an edited or earlier version)",
@@ -22,6 +21,7 @@ export function ownFile(content: string): Edit {
     },
     add({ text = "" }) {
       if (text.trim() && !holds(text)) throw notOurs();
+      const stamped = content.replace(HEADER, `$& (sum ${checksum(content)})`);
       // Git may have checked it out with other line endings.
       return !stamped.startsWith("#!") && text.replaceAll("\r\n", "\n") === stamped
         ? text

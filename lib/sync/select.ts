@@ -1,6 +1,6 @@
 // Which clients are on the machine, in which folders, and which of those should have the hook.
 import { basename, join } from "node:path";
-import satisfies from "semver/functions/satisfies.js";
+import gte from "semver/functions/gte.js";
 import type { Client } from "../clients/client.ts";
 import { CLIENTS } from "../clients/clients.ts";
 import { SHIM_NAME, unlessRefused } from "../edit/edit.ts";
@@ -97,7 +97,10 @@ export function select(request: Request, allVersions: boolean): Promise<Choice[]
 }
 
 export function inRange({ range }: Client, version: string | undefined): boolean {
-  return version !== undefined && satisfies(version, range);
+  // The library's own ranges take longer to set up than a whole plan.
+  const [, from, below = Infinity] = /^>=(\S+)(?: <(\d+))?$/.exec(range)!;
+  return version !== undefined && gte(version, from, { loose: true }) &&
+    parseInt(version) < Number(below);
 }
 
 function judge(client: Client, version: string | undefined, config: Config): [Verdict, string?] {
@@ -132,7 +135,7 @@ async function readVersion(program: string, variables: string[] = []): Promise<s
   // A version manager's launcher may need the real folders to find the program at all.
   if (variables.length > 0 && outcome?.code) outcome = await ask();
   if (outcome?.code !== 0) return;
-  return /(?<![\d.])\d+\.\d+\.\d+/.exec(outcome.stdout || outcome.stderr)?.[0];
+  return /(?<![\d.])\d{1,9}\.\d{1,9}\.\d{1,15}/.exec(outcome.stdout || outcome.stderr)?.[0];
 }
 
 /** Whether the Go client's hook is registered, has its shim, and has the program that it needs. */

@@ -135,7 +135,7 @@ function instructionFiles(profile: Profile, machine: Machine): Candidate[] {
 
 /** The file that the client would load if nothing of ours were there, or else the one to create. */
 function loadedNote({ instructions }: Client, notes: Candidate[]): Candidate {
-  if ("dropIn" in instructions) return notes[0];
+  if ("dropIn" in instructions || notes.length === 1) return notes[0];
   const usual = notes[instructions.loads.indexOf(instructions.create)];
   return notes.find((note) => {
     const { text, linked, unreadable } = note.file;
