@@ -19,7 +19,7 @@ fi
 
 answer() {
   found=
-  for program in '@PLACES@'; do [ ! -f "$program" ] || found=$program; done
+  for program in @PLACES@; do [ ! -f "$program" ] || found=$program; done
   set -- hook write-findings '@TOOLS@' "$@"
   if [ "$found" ]; then set -- '@RUNNER@' "$found" "$@"; else set -- cartographer-findings "$@"; fi
   message=$("$@" 2>&1 >&3)
@@ -34,13 +34,17 @@ if '@LOGS@'; then
   answer "$@"
 else
   export CARTOGRAPHER_FINDINGS_READ=1
-  # grep is silent only where the text proves that there is nothing to report. Else it prints a
-  # line break and the whole payload, or it fails and leaves the payload unread.
+  # grep prints a line break and the whole payload, unless its text proves that there is nothing to
+  # report. A grep that fails prints why, or leaves the payload unread.
   {
     # shellcheck disable=SC3045 # Where this works, it bounds grep's memory.
     ulimit -d 262144
-    grep -aEH --label='
-' -B 9999 -A 99999999 '@MAY_REPORT@' 2>&1 || [ $? = 1 ] || echo
-  } | { read -r program && { sed -n 's/^[:-]//p' && cat <&5; } | answer "$@"; }
+    exec grep -aEH --label='
+' -B 9999 -A 99999999 '@MAY_REPORT@' 2>&1
+  } | {
+    unread=
+    read -r _said || read -r unread <&5 || [ "$unread" ] || exit 0
+    { sed -n 's/^[:-]//p' && printf %s "$unread" && exec cat <&5; } | answer "$@"
+  }
 fi
 [ $? = 3 ] && trap - EXIT && exit 2

@@ -238,7 +238,9 @@ Deno.test("page text stays inert, on its line and within the cap", () => {
   assert.match(text, /190 more: .* other checks\n/);
 });
 
-Deno.test("a saved result is read only from its client's own place", () => {
+Deno.test("a saved result is read only from its client's own place", {
+  ignore: Deno.build.os === "windows",
+}, () => {
   using home = new Home("my home");
   const copilotFolder = Deno.env.get("TMPDIR") || "/tmp";
   const cases = [
@@ -319,4 +321,9 @@ Deno.test("a client's mark of failure counts in its own envelope alone", () => {
       payload(blocks(JSON.stringify({ error: "sync is late", findings: [finding()] }))),
     ]
   ) assert.match(say(input), /1 lint finding/, input);
+});
+
+Deno.test("past a million findings, the count says so", () => {
+  const findings = Array.from({ length: 1_000_002 }, (_, at) => `f${at}`);
+  assert.match(say(payload({ findings })), /: over 1000000 lint findings\./);
 });

@@ -1,5 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
 import type { Existing } from "../edit/edit.ts";
+import { WINDOWS } from "./io.ts";
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
@@ -45,7 +46,7 @@ export function readFile(path: string): Snapshot {
     // NUL bytes are valid UTF-8, but they are what UTF-16 looks like.
     const utf8 = !/[\0\uFFFD]/.test(text) ||
       new TextEncoder().encode(text).every((byte, at) => byte && byte === bytes[at]);
-    return { ...file, text, utf8, mode: mode ?? undefined };
+    return { ...file, text, utf8, mode: WINDOWS ? undefined : mode! };
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) return file;
     const opaque = error instanceof Deno.errors.PermissionDenied;

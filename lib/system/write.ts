@@ -114,12 +114,11 @@ export function replaceFile(
       return true;
     }
     Deno.mkdirSync(dirname(real), { recursive: true, mode: 0o700 });
-    const file = Deno.openSync(temporary, { createNew: true, write: true, mode });
+    Deno.writeTextFileSync(temporary, "", { createNew: true, mode });
+    if (before !== undefined) copyAccess(real, temporary, mode);
+    // Opened only now: had another run swept ours away, `cp` would have made a new one.
+    const file = Deno.openSync(temporary, { write: true, truncate: true });
     try {
-      if (before !== undefined) copyAccess(real, temporary, mode);
-      // Had another run swept our file away, `cp` would have made an empty one of that name.
-      if (file.statSync().ino !== Deno.statSync(temporary).ino) return false;
-      file.truncateSync();
       const bytes = new TextEncoder().encode(after);
       for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
       file.syncSync();

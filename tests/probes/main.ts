@@ -1,5 +1,5 @@
 // Usage: deno task probe [--latest] [--traps [--only TEXT]] [ID[@VERSION]...]
-// Needs Linux, npm, micromamba, `unshare` and `ip`.
+// Needs Linux, npm, micromamba, `unshare`, `ip` and tmux; the traps also need zsh.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -13,12 +13,14 @@ import { type Scenario, SCENARIOS } from "./scenarios.ts";
 import { type Job, NO_FEEDBACK } from "./session.ts";
 import { trapsOf } from "./traps.ts";
 
+const NO_WRITE = "the tool ran 0 times";
 const ROWS = [
   ...SCENARIOS.map(({ id }) => id),
   "instructions",
   "status",
   "last-called",
-  "person",
+  "person-only",
+  "screen",
   "second-home",
   "no-shim",
   "control",
@@ -57,7 +59,7 @@ async function session(job: Job, name: string): Promise<Faults> {
 
 /** Each row's fault for one client; null is a pass. */
 async function probeScenarios(job: ClientJob): Promise<Faults> {
-  const faults: Faults = { control: null, person: null };
+  const faults: Faults = { control: null, "person-only": null };
   for (const group of sessionsOf(RECIPES[job.id])) {
     const scenarios = group.map(({ id }) => id);
     const [hooked, control] = await Promise.all([
@@ -69,6 +71,13 @@ async function probeScenarios(job: ClientJob): Promise<Faults> {
     const odd = group.find(({ id, silent }) => control[id] !== (silent ? null : NO_FEEDBACK));
     if (odd) faults.control = `${odd.id} without the hook: ${control[odd.id] ?? "passed"}`;
     if (!control.instructions) faults.control = "the instructions came without sync";
+  }
+
+  if (RECIPES[job.id].screen) {
+    Object.assign(
+      faults,
+      await session({ ...job, scenarios: ["one-block"], hooked: true, onScreen: true }, "screen"),
+    );
   }
 
   // One settings folder, synced in a first home and linked into two more.
@@ -102,13 +111,13 @@ async function probeTraps(job: ClientJob, client: Client, only?: string): Promis
         if (control.user && control[id] === NO_FEEDBACK) seen.user = null;
       }
       // A client that starts at all must keep the write and its result, whatever the trap.
-      const harmed = seen[id] && seen[id] !== NO_FEEDBACK && seen[id] !== "the tool ran 0 times";
+      const harmed = seen[id] && seen[id] !== NO_FEEDBACK && seen[id] !== NO_WRITE;
       const mispredicted = Boolean(seen.status) !== Boolean(seen[id]) ||
         fires === Boolean(seen[id]);
       const failed = before
         ? Object.values(seen).some(Boolean)
         : harmed || mispredicted || seen.cause;
-      faults[trap] = failed ? JSON.stringify(seen) : null;
+      faults[trap] = failed ? JSON.stringify(seen) : seen[id] === NO_WRITE ? NO_WRITE : null;
     }
   };
   await Promise.all([work(), work()]);
@@ -159,7 +168,10 @@ await runScript(async () => {
       : await (values.traps ? probeTraps(job, client, values.only) : probeScenarios(job));
     const column: Record<string, string> = { version };
     for (const [row, fault] of Object.entries(faults)) {
-      column[row] = !fault ? "pass" : open.includes(row) && fault === NO_FEEDBACK ? "open" : "FAIL";
+      const isOpen = open.includes(row) && fault === NO_FEEDBACK;
+      // In such a trap the client does not get as far as the write, and `status` said "no".
+      const stops = values.traps && fault === NO_WRITE;
+      column[row] = !fault ? "pass" : isOpen ? "open" : stops ? "stops" : "FAIL";
       if (column[row] === "FAIL") console.error(`  ${row}: ${fault}`);
     }
     columns.push(column);

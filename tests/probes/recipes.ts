@@ -12,6 +12,7 @@ export interface Stage {
   servers: Record<string, { command: string; args: string[] }>;
   env: Record<string, string>;
   folder: string;
+  project: string;
   /** Adds to a JSON file in the client's config folder, or writes text there. */
   write(file: string, content: object | string): void;
 }
@@ -24,6 +25,8 @@ export interface Recipe {
   bin: string;
   /** Writes the client's config, before `sync`, and gives its arguments and variables. */
   start(stage: Stage): { args: string[]; env?: Record<string, string> };
+  /** Where the person gets a line: the arguments, in place of those, of a session on a terminal. */
+  screen?(stage: Stage): string[];
   /** Does what a user has to do after `sync`. */
   approve?(stage: Stage): Promise<void>;
   /** Calls that come before any scenario. */
@@ -123,6 +126,7 @@ function openCode1(name: string, flags: string[]): Omit<Recipe, "package" | "bin
         },
       };
     },
+    screen: ({ prompt }) => ["--prompt", prompt],
     call: openCodeDirect,
     script: openCodeScripts.script,
     scriptEnv: { [`${prefix}_EXPERIMENTAL_CODE_MODE`]: "1" },
@@ -178,6 +182,9 @@ export const RECIPES: Record<string, Recipe> = {
       );
       return { args: ["exec", "--skip-git-repo-check", prompt], env: { MOCK_KEY: "dummy" } };
     },
+    screen: (
+      { prompt, project },
+    ) => ["--no-daemon", "-c", `projects={"${project}"={trust_level="trusted"}}`, prompt],
     approve: approveCodexHooks,
     ...codeMode((input) => ({ name: "exec", input }), printText, byMcpName),
     direct: (server, name, input) => [{ namespace: `mcp__${server}`, name, input }],
@@ -278,6 +285,7 @@ export const RECIPES: Record<string, Recipe> = {
         },
       };
     },
+    screen: ({ prompt }) => ["-m", "gemini-2.5-flash", "--yolo", "-i", prompt],
     call: named((server, tool) => `mcp_${server}_${tool}`),
     subagent: (prompt) => [{ name: "invoke_agent", input: { agent_name: "generalist", prompt } }],
     oddServer: [ODD, ODD],
@@ -376,6 +384,7 @@ export const RECIPES: Record<string, Recipe> = {
         env: { PI_OFFLINE: "1" },
       };
     },
+    screen: ({ prompt }) => ["--provider", "fake", "--model", "fake", prompt],
     ...codeMode((code) => ({ name: "codemode", input: { code } }), printText, byMcpName),
     direct: named(mcpName),
     oddServer: ["my-kb_x", "my_kb_x"],

@@ -30,6 +30,8 @@ export interface Job {
   trap?: string;
   /** Set to sync in another home and link its settings into this one, with a shim here or none. */
   travel?: "shim" | "no shim";
+  /** Set to run on a terminal, and to judge only what the person sees. */
+  onScreen?: boolean;
   binary: string;
   program: string;
   node: string;
@@ -39,6 +41,7 @@ export interface Job {
 }
 
 export const NO_FEEDBACK = "the feedback came 0 times";
+const PERSONS_LINE = /cartographer: \d+ findings? after/;
 const TIME_LIMIT_MS = 180_000;
 
 async function runSession(job: Job): Promise<Record<string, string | null>> {
@@ -92,6 +95,7 @@ async function runSession(job: Job): Promise<Record<string, string | null>> {
     servers: { kb: server, [recipe.oddServer[0]]: server, ...recipe.direct && { plain: server } },
     env,
     folder,
+    project,
     write(file, content) {
       const text = typeof content === "string" ? content : JSON.stringify(content, null, 2);
       [folder, dirname(join(folder, file))].forEach((path) =>
@@ -161,6 +165,10 @@ write_findings_mute: [${MUTED_CHECK}]`;
     }
   }
 
+  if (job.onScreen) {
+    return { screen: await watch([job.program, ...recipe.screen!(stage)], stage, job.root) };
+  }
+
   const output = Deno.createSync(join(job.root, "client.log"));
   const options = { env, cwd: project, timeout: TIME_LIMIT_MS, killSignal: "SIGKILL" } as const;
   const child = spawn(job.program, start.args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
@@ -181,8 +189,8 @@ write_findings_mute: [${MUTED_CHECK}]`;
   if (job.hooked) {
     faults["last-called"] = (await ours("status")).lastCalled ? null : "there is no mark";
   }
-  if (/cartographer: \d+ findings? after/.test(requests)) {
-    faults.person = "the person's line reached the model";
+  if (PERSONS_LINE.test(requests)) {
+    faults["person-only"] = "the person's line reached the model";
   }
   const printed = requests + Deno.readTextFileSync(join(job.root, "client.log"));
   if (
@@ -197,6 +205,36 @@ write_findings_mute: [${MUTED_CHECK}]`;
     faults.user = count(main.requests.at(-1), USERS_TEXT) ? null : "the user's own text is hidden";
   }
   return faults;
+}
+
+/** Runs a command on a terminal until the person's line shows. Returns a fault if it does not. */
+async function watch(
+  command: string[],
+  { env, project }: Stage,
+  root: string,
+): Promise<string | null> {
+  const tmux = (...args: string[]): Promise<string> =>
+    run(["tmux", "-S", "../tmux", ...args], { cwd: project, env, clearEnv: true });
+  await tmux(
+    "new-session",
+    "-d",
+    "-x",
+    "160",
+    "-y",
+    "80",
+    "sh",
+    "-c",
+    '"$@"; sleep 99',
+    "sh",
+    ...command,
+  );
+  for (let tries = 0; tries < 200; tries++) {
+    await new Promise((resolve) => setTimeout(resolve, 200));
+    const screen = await tmux("capture-pane", "-p");
+    Deno.writeTextFileSync(join(root, "client.log"), screen);
+    if (PERSONS_LINE.test(screen)) return null;
+  }
+  return "the person's line did not show";
 }
 
 /** Puts a copy in place of /etc, in this session's mount namespace, for traps to change. */
