@@ -19,6 +19,7 @@ fi
 
 answer() {
   found=
+  # shellcheck disable=SC2043 # Several places may be filled in. The last that exists counts.
   for program in @PLACES@; do [ ! -f "$program" ] || found=$program; done
   set -- hook write-findings '@TOOLS@' "$@"
   if [ "$found" ]; then set -- '@RUNNER@' "$found" "$@"; else set -- cartographer-findings "$@"; fi

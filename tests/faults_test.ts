@@ -157,6 +157,8 @@ Deno.test(
       }
     }
     fs.chmodSync(home.path(".claude"), 0);
+    home.config("write_findings_clients: {claude: false}");
+    assert.equal(sync().code, 0);
     assert.match(sync("uninstall").stdout, /claude +failed/);
     assert.ok(home.has(SHIM));
     fs.chmodSync(home.path(".claude"), 0o755);

@@ -242,6 +242,16 @@ Deno.test("Claude Code reads the instructions once where its CLAUDE.md is anothe
   assert.deepEqual(told(), [0, false]);
 });
 
+Deno.test("a file of our making stays once a link leads to it, whoever's link that is", () => {
+  for (const args of [[], ["--client", "codex"]]) {
+    using home = new Home().with("codex");
+    home.ok("sync");
+    home.link(".gemini/GEMINI.md", ".codex/AGENTS.md");
+    home.ok("uninstall", ...args);
+    assert.equal(home.read(".gemini/GEMINI.md"), "");
+  }
+});
+
 Deno.test("null stands for an empty list or object", () => {
   for (const content of ['{"hooks":{"PostToolUse":null}}', '{\n  "hooks": null\n}']) {
     using home = new Home().with("claude");

@@ -96,6 +96,10 @@ function survey(home) {
 function check(home, [name, ids]) {
   const args = [name, ...ids.flatMap((id) => ["--client", id])];
   const [before, folders] = [survey(home), home.folders()];
+  // A link in a profile that no command has been shown cannot be known.
+  const linked = Object.keys(before).filter((name) =>
+    before[name].text.startsWith("-> ") && home.has(name) && !name.startsWith("a/")
+  );
   const dryRun = home.run(...args, "--dry-run");
   assert.deepEqual(survey(home), before);
   const { code, stderr } = home.run(...args);
@@ -120,6 +124,7 @@ function check(home, [name, ids]) {
   for (const folder of home.folders().filter((folder) => !folders.includes(folder))) {
     assert.equal(fs.statSync(home.path(folder)).mode & 0o077, 0, folder);
   }
+  assert.deepEqual(linked.filter((name) => !home.has(name)), [], "a link's target is gone");
   const callers = Object.keys(after).filter((name) =>
     !name.startsWith(DATA) && after[name].text.includes("--client")
   );

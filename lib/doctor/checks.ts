@@ -108,7 +108,7 @@ async function trust(
     untrusted: [
       issue(
         "untrusted",
-        `${name} skips the hook until you trust it`,
+        `${name} skips the hook in ${hookPath} until you trust it`,
         `${open} approve ${PROGRAM}.`,
       ),
     ],

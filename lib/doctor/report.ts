@@ -1,6 +1,5 @@
 import { join } from "node:path";
 import { diffLines } from "diff";
-import { PROGRAM } from "../edit/edit.ts";
 import type { Intent, Plan } from "../sync/plan.ts";
 import { type Choice, inRange, type Site, type Verdict } from "../sync/select.ts";
 import { type Change, type Issue, ourParts } from "../sync/step.ts";
@@ -8,6 +7,7 @@ import { holdsOurs, isOwnFile, type Want } from "../sync/wants.ts";
 import { stat } from "../system/files.ts";
 import { dataFolder, shimPath } from "../system/places.ts";
 import { checks } from "./checks.ts";
+import { drifted, sharing, versionIssues } from "./drift.ts";
 import { trialRunner } from "./trial.ts";
 
 /** The outcome of a command, as `--json` prints it. `docs/commands.md` describes each field. */
@@ -48,8 +48,6 @@ export interface FileChange {
   diff: string[];
 }
 
-const SYNC = `Run \`${PROGRAM} sync\`.`;
-
 /** Describes a plan with the changes that are `done` or, without those, the ones that it holds. */
 export async function report(
   intent: Intent,
@@ -60,12 +58,18 @@ export async function report(
   const { machine, config, named } = intent;
   const pending = steps.flatMap((step) => step.changes);
   const changes = done ?? pending;
-  const wants = steps.flatMap((step) => step.wants);
+  const wants = steps.flatMap((step) => step.wants).filter(({ goal }) => goal !== "none");
   const owners = new Map(steps.flatMap((step) => [...step.owners]));
   const managed = steps.map(({ file }) => file.real);
   const planIssues = [
-    ...steps.flatMap((step) => step.issues),
-    ...isStatus ? pending.flatMap(drifted) : [],
+    // Opting one client out has to work even where its files may not be read.
+    ...steps.flatMap((step) => step.issues).map((issue): Issue =>
+      issue.code === "unreadable" && issue.site?.goal === "remove" && config.enabled &&
+        named.length === 0
+        ? { ...issue, effect: "warns" }
+        : issue
+    ),
+    ...isStatus ? pending.flatMap((change) => drifted(change, named)) : [],
   ];
   const shimIssues = planIssues.filter(({ site }) => !site);
   const isShimCurrent = shimIssues.length === 0 &&
@@ -100,7 +104,7 @@ export async function report(
       installed,
       current: own.length === 0 && !isPending && (site.goal !== "add" || isShimCurrent),
       fires: isStatus
-        ? installed && Boolean(stat(shimPath(machine))) &&
+        ? installed &&
           ![...issues, ...shimIssues].some(({ effect }) => effect === "silences")
         : null,
       issues,
@@ -174,82 +178,6 @@ function distinct<T>(list: T[]): T[] {
 
 function toProblem({ site: _, ...problem }: Issue): Problem {
   return problem;
-}
-
-/** A pending change, as `status` reports it. */
-function drifted({ wants, before }: Change): Issue[] {
-  return wants.filter(({ role }) => role !== "ledger").map((want) => {
-    const { site, role, path, goal, edit, hides } = want;
-    const subject = `${path}: the ${role === "instructions" ? "instructions text" : role}`;
-    if (goal === "remove") {
-      const message = `${subject} ${hides ? `hides your ${hides}` : "should no longer be there"}`;
-      return {
-        code: hides ? "hides" : "unwanted",
-        effect: "fails",
-        site,
-        path,
-        message,
-        fix: SYNC,
-      };
-    }
-    const { drift, works } = holdsOurs(want)
-      ? edit.drift(before!)
-      : { drift: "missing", works: false };
-    // The trial judges a shim that is there.
-    const silences = !works && (role === "hook" || role === "shim" && drift === "missing");
-    return {
-      code: drift.replaceAll(" ", "-"),
-      effect: silences ? "silences" : "fails",
-      site,
-      path,
-      message: `${subject} is ${drift}`,
-      fix: SYNC,
-    };
-  });
-}
-
-/** An entry that stays, though this client should lose it, since another reads the same file. */
-function sharing(hooks: Want[], owners: Map<Want, Want>): Issue[] {
-  return hooks.filter((want) => want.goal === "remove" && holdsOurs(want)).flatMap(
-    ({ site, path, file, edit }) => {
-      const other = [...owners.keys()].find((want) =>
-        want.file.real === file.real && want.edit.where === edit.where
-      );
-      if (!other || other.site!.client === site!.client) return [];
-      const { id, name } = other.site!.client;
-      const message = `${path} keeps the hook, since ${name} reads the same file`;
-      return {
-        code: "shared",
-        effect: "warns" as const,
-        site,
-        path,
-        message,
-        fix: `To remove it, remove ${id} as well.`,
-      };
-    },
-  );
-}
-
-function versionIssues(
-  { client, version, verdict, reason }: Choice,
-  choices: Choice[],
-  isNamed: boolean,
-): Issue[] {
-  const isServed = choices.some((other) =>
-    other.selected && other.client.program === client.program && other.verdict === "wanted"
-  );
-  if (isNamed && verdict === "other version" && !isServed) {
-    const fix = `Install that version of ${client.program} first, since its plugin depends on it.`;
-    return [{ code: "version", effect: "fails", message: reason!, fix }];
-  }
-  if (verdict !== "wanted" || !version || inRange(client, version)) return [];
-  const message = `version ${version} is outside the declared range ${client.range}`;
-  return [{
-    code: "unprobed",
-    effect: "warns",
-    message,
-    fix: `It may work all the same; \`${PROGRAM} clients\` lists the versions that were probed.`,
-  }];
 }
 
 function describe(change: Change, { path, edit }: Want): FileChange {

@@ -46,7 +46,16 @@ function shellOf({ hook }: Client, machine: Machine): string {
 
 async function trial({ id, hook }: Client, shell: string, machine: Machine): Promise<Issue[]> {
   const shim = shimPath(machine);
-  if (!stat(shim)) return [];
+  const fix = `Run \`${PROGRAM} sync\`.`;
+  if (!stat(shim)) {
+    return [{
+      code: "missing",
+      effect: "silences",
+      path: shim,
+      message: `${shim}: the shim is missing`,
+      fix,
+    }];
+  }
   const channel = hook.kind === "command" ? hook.channel : "stderr";
   // The `bash` on a Windows PATH is often WSL's, not the client's: there the shim is run alone.
   const words = !shell
@@ -81,6 +90,6 @@ async function trial({ id, hook }: Client, shell: string, machine: Machine): Pro
     effect: "silences",
     path: shim,
     message,
-    fix: `Run \`${PROGRAM} sync\`.`,
+    fix,
   }];
 }

@@ -84,11 +84,11 @@ function findCommand(text: string): number | undefined {
   for (const { value, offset } of strings(plain)) if (isOurCommand(value)) return offset;
 }
 
-/** Refuses a text that still calls the shim after all our entries were taken out. */
-export function checkNoneLeft(text: string): void {
+/** For a text with all our entries taken out: where it still calls the shim, if it does. */
+export function findLeftOver(text: string): Refusal | undefined {
   const offset = findCommand(text);
   if (offset === undefined) return;
-  throw new Refusal("left-over", "has our command in a place where we did not put it", {
+  return new Refusal("left-over", "has our command in a place where we did not put it", {
     line: lineAt(text, offset),
     fix: "Delete it there",
   });

@@ -12,28 +12,35 @@ export const HEADER = `${SIGNATURE}; \`${PROGRAM} sync\` undoes any edit.`;
 export function ownFile(content: string): Edit {
   const holds = (text: string): boolean =>
     text.slice(0, 400).replaceAll("\0", "").includes(SIGNATURE);
+  const file = reserved(content);
   return {
+    ...file,
     holds,
-    show: (text) => isIntact(text) ? text : "(an edited or earlier version)",
+    add({ text = "", linked }) {
+      if (text.trim() && !holds(text)) throw notOurs();
+      const wanted = file.add({ text, linked });
+      // Git may have checked it out with other line endings.
+      return text.replaceAll("\r\n", "\n") === wanted ? text : wanted;
+    },
+    remove({ linked }) {
+      if (!linked) return undefined;
+      const message = "is a symlink or the target of one, and those are never deleted";
+      throw new Refusal("symlink", message, { fix: "Delete it yourself" });
+    },
+  };
+}
+
+/** The same in our own folder, where the name is proof enough, and whatever stands is repaired. */
+export function reserved(content: string): Edit {
+  return {
+    holds: () => true,
+    show: (text) => text === content || isIntact(text) ? text : "(an edited or earlier version)",
     drift(text) {
       const works = isIntact(text);
       return { drift: works || !SUM.test(text) ? "out of date" : "edited", works };
     },
-    add({ text = "" }) {
-      if (text.trim() && !holds(text)) throw notOurs();
-      const stamped = content.replace(HEADER, `$& (sum ${checksum(content)})`);
-      // Git may have checked it out with other line endings.
-      return !stamped.startsWith("#!") && text.replaceAll("\r\n", "\n") === stamped
-        ? text
-        : stamped;
-    },
-    remove({ text, linked }) {
-      if (!holds(text)) return text;
-      if (!linked) return undefined;
-      throw new Refusal("symlink", "is a symlink, and those are never deleted", {
-        fix: "Delete it yourself",
-      });
-    },
+    add: () => content.replace(HEADER, `$& (sum ${checksum(content)})`),
+    remove: ({ text, linked }) => linked ? text : undefined,
   };
 }
 

@@ -10,7 +10,7 @@ import type { Plugin } from "../clients/client.ts";
 import { NOTICE_WORDS } from "../clients/wire.ts";
 import { markedBlock } from "../edit/block.ts";
 import type { Edit } from "../edit/edit.ts";
-import { HEADER, ownFile } from "../edit/own_file.ts";
+import { HEADER, ownFile, reserved } from "../edit/own_file.ts";
 import { fill, quoteBatch, quoteSh } from "../edit/shell.ts";
 import { wayOut } from "../note/message.ts";
 import { toolPattern } from "../note/tools.ts";
@@ -28,7 +28,7 @@ const HAS_FINDINGS = [
 /** The shim also looks at a notice, and at a payload on several lines. */
 const MAY_REPORT = `${HAS_FINDINGS}|${NOTICE_WORDS}|^[^{]`;
 
-/** The shim at `path`. Its name is reserved, so whatever stands there is repaired. */
+/** The shim at `path`. */
 export function shimFile(path: string, program: Program, config: Config): Edit {
   const windows = path.endsWith(".cmd");
   const quote = windows ? quoteBatch : quoteSh;
@@ -36,7 +36,7 @@ export function shimFile(path: string, program: Program, config: Config): Edit {
     values.map((value) => quote(`--${name}=${value}`));
   const word = windows ? (text: string) => asciiWord(text, path) : quote;
   const log = windows ? '"--log=%~dp0."' : '--log="$folder"';
-  const file = ownFile(fill(windows ? batch : posix, {
+  return reserved(fill(windows ? batch : posix, {
     HEADER,
     RUNNER: program.runner.map(word).join(" "),
     PROGRAM: word(program.file),
@@ -46,12 +46,6 @@ export function shimFile(path: string, program: Program, config: Config): Edit {
     LOGS: String(config.log),
     MAY_REPORT: quoteSh(MAY_REPORT),
   }));
-  return {
-    ...file,
-    add: () => file.add({ text: undefined, linked: false }),
-    remove: ({ text, linked }) => linked ? text : undefined,
-    holds: () => true,
-  };
 }
 
 /**

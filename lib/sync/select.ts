@@ -11,7 +11,7 @@ import { locate, type Machine, type Profile } from "../system/places.ts";
 import { runBounded } from "../system/process.ts";
 import { findPrograms } from "../system/programs.ts";
 import { type Config, CONFIG_FILE } from "./config.ts";
-import { ledgerPath, parseLedger } from "./ledger.ts";
+import { readLedger } from "./ledger.ts";
 import { holdsHook } from "./wants.ts";
 
 /** What a command asks for. */
@@ -47,7 +47,7 @@ export interface Choice {
 /** Looks for every client. Versions are asked for side by side, and by default only if they decide. */
 export function select(request: Request, allVersions: boolean): Promise<Choice[]> {
   const { machine, config, named } = request;
-  const { profiles } = parseLedger(textOf(ledgerPath(machine)), machine);
+  const profiles = readLedger(machine)?.profiles ?? {};
   const versions = new Map<string | undefined, Promise<string | undefined>>();
 
   return Promise.all(CLIENTS.map(async (client) => {

@@ -1,6 +1,6 @@
 // All that happens to one real file.
-import { notUtf8, Refusal, unlessRefused } from "../edit/edit.ts";
-import { checkNoneLeft } from "../edit/hook_list.ts";
+import { notUtf8, Refusal } from "../edit/edit.ts";
+import { findLeftOver } from "../edit/hook_list.ts";
 import type { Snapshot } from "../system/files.ts";
 import type { Site } from "./select.ts";
 import { holdsOurs, type Want } from "./wants.ts";
@@ -44,72 +44,16 @@ export type Obstacle = (file: Snapshot, after: string | undefined) => Refusal | 
 
 /** Decides a file once, for all the `wants` that lead to it. */
 export function planFile(wants: Want[], obstacle: Obstacle): Step {
-  const [{ file }] = wants;
-  const linked = wants.some((want) => want.file.linked);
+  const file = { ...wants[0].file, linked: wants.some((want) => want.file.linked) };
   const step: Step = { file, wants, after: file.text, changes: [], owners: new Map(), issues: [] };
-  const attempt = (
-    want: Want,
-    action: () => string | undefined,
-  ): [string | undefined] | undefined => {
-    try {
-      return [action()];
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      step.issues.push(refused(want, error));
-    }
-  };
-  const add = ({ edit, role }: Want): string => {
-    if (file.unreadable) throw new Refusal("unreadable", file.unreadable);
-    if (!file.utf8 && (role === "hook" || role === "instructions")) throw notUtf8();
-    return edit.add({ text: step.after, linked });
-  };
-  const remove = ({ edit, role, keys }: Want): string | undefined => {
-    if (file.opaque && role === "hook") throw new Refusal("unreadable", file.unreadable!);
-    if (step.after === undefined || !edit.holds(step.after)) return step.after;
-    if (!file.utf8 && edit.where) throw notUtf8();
-    const rest = edit.remove({ text: step.after, linked });
-    const isLast = wants.every((other) => other.goal === "remove") &&
-      wants.findLast((other) => other.keys)?.edit.where === edit.where;
-    if (keys && isLast && rest !== undefined) {
-      attempt(wants.at(-1)!, () => void checkNoneLeft(rest));
-    }
-    return rest;
-  };
-
-  for (const where of new Set(wants.map(({ edit }) => edit.where))) {
-    const slot = wants.filter(({ edit }) => edit.where === where);
-    const before = step.after;
-    const isAdding = slot.some(({ goal }) => goal === "add");
-    const offers = slot.flatMap((want) => {
-      if (want.goal === "remove") return [];
-      if (want.goal === "add") {
-        return attempt(want, () => add(want))?.map((after) => ({ want, after })) ?? [];
-      }
-      // One that was not asked about keeps an entry that is its own, and changes nothing.
-      return !isAdding || unlessRefused(() => add(want)) === before
-        ? [{ want, after: before }]
-        : [];
-    });
-    // Each client that shares a list hears the JSON channel, and exit 2 would harm some.
-    let chosen = offers.find(({ want }) => !exitsWith2(want)) ?? offers.at(0);
-    if (!chosen && !isAdding) {
-      const outcomes = slot.map((want) => attempt(want, () => remove(want)));
-      if (outcomes[0]) chosen = { want: slot[0], after: outcomes[0][0] };
-    }
-    if (!chosen) continue;
-    const { want: owner, after } = chosen;
-    for (const { want } of offers) step.owners.set(want, owner);
-    // Whoever calls the shim by its path needs it executable.
-    const lacksMode = owner.role === "shim" && owner.goal === "add" && file.mode !== undefined &&
-      !(file.mode & 0o100);
-    if (after === before && !lacksMode) continue;
-    step.changes.push({
-      wants: slot.filter(({ goal }) => goal === owner.goal),
-      owner,
-      before,
-      after,
-    });
-    step.after = after;
+  const wishes = wants.filter(({ goal }) => goal !== "none");
+  for (const where of new Set(wishes.map(({ edit }) => edit.where))) {
+    planSlot(step, wishes.filter(({ edit }) => edit.where === where));
+  }
+  const list = wishes.find(({ keys }) => keys);
+  if (list && step.issues.length === 0 && wishes.every(({ goal }) => goal === "remove")) {
+    const leftOver = findLeftOver(step.after ?? "");
+    if (leftOver) step.issues.push(refused(list, leftOver));
   }
 
   const refusal = step.changes.length > 0 && obstacle(file, step.after);
@@ -118,6 +62,55 @@ export function planFile(wants: Want[], obstacle: Obstacle): Step {
     change.wants.map((want) => refused(want, refusal, change))
   );
   return { ...step, after: file.text, changes: [], issues: [...step.issues, ...issues] };
+}
+
+/** Takes `step` further by one slot. What one client needs stays, whoever else wants it gone. */
+function planSlot(step: Step, slot: Want[]): void {
+  const { file, after: before } = step;
+  const isAdding = slot.some(({ goal }) => goal === "add");
+  const staying = slot.filter(({ goal }) => goal !== "remove");
+
+  const offers = (staying.length > 0 ? staying : slot).flatMap((want) => {
+    try {
+      const after = want.goal === "keep" && !isAdding
+        ? before
+        : edited(want, { ...file, text: before });
+      // One that was not asked about holds on to an entry that is its own, and changes nothing.
+      return want.goal === "keep" && after !== before ? [] : [{ want, after }];
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (want.goal !== "keep") step.issues.push(refused(want, error));
+      return [];
+    }
+  });
+  if (offers.length === 0) return;
+  // Each client that shares a list hears the JSON channel, and exit 2 would harm some.
+  const { want: owner, after } = offers.find(({ want }) => !exitsWith2(want)) ?? offers[0];
+  if (staying.length > 0) offers.forEach(({ want }) => step.owners.set(want, owner));
+
+  // The entries of release 0.1 call the shim by its path.
+  const lacksMode = owner.role === "shim" && isAdding && !((file.mode ?? 0o100) & 0o100);
+  if (after === before && !lacksMode) return;
+  const wants = offers.flatMap(({ want }) => want.goal === owner.goal ? want : []);
+  step.changes.push({ wants, owner, before, after });
+  step.after = after;
+}
+
+/** The file's text as `want` would have it. */
+function edited({ edit, role, goal, site }: Want, file: Snapshot): string | undefined {
+  const { text, unreadable, opaque, utf8 } = file;
+  const isRemoving = goal === "remove";
+  if (unreadable && (!isRemoving || opaque && role === "hook")) {
+    throw new Refusal("unreadable", unreadable);
+  }
+  if (isRemoving && (text === undefined || !edit.holds(text))) return text;
+  if (!utf8 && site && (edit.where || !isRemoving)) throw notUtf8();
+  return isRemoving ? edit.remove({ ...file, text: text! }) : edit.add(file);
+}
+
+/** Whether something of `want`'s is in its file after the step, or may be. */
+export function stillHolds({ file, after }: Step, { edit }: Want): boolean {
+  return Boolean(file.opaque) || after !== undefined && edit.holds(after);
 }
 
 function exitsWith2({ site, keys }: Want): boolean {

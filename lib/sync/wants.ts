@@ -19,7 +19,8 @@ export interface Want {
   path: string;
   file: Snapshot;
   edit: Edit;
-  goal: Site["goal"];
+  /** `none` wishes nothing. It is there because the path may be a link to the file of another. */
+  goal: Site["goal"] | "none";
   /** For a command hook, where its list is in the file. */
   keys?: string[];
   /** For a file of ours that should go: the user's file that it hides. */
@@ -62,28 +63,26 @@ export function wantsOf(sites: Site[], machine: Machine, extraTools: string[]): 
   );
 
   return found.flatMap(({ site, hooks, notes, inUse, note }) => {
-    const wish = (goal: Want["goal"]) => (each: Candidate): Want => ({ ...each, site, goal });
     // A client that reads another's block, through a link, needs no second copy.
     if (note?.edit === instructionsFile) {
       note = notes.slice(1).find((other) => blocks.includes(other.file.real) || holdsOurs(other)) ??
         note;
     }
-    if (site.goal === "keep") return note ? [...hooks, note].map(wish("keep")) : [];
-    // Strays are cleared away, in the name of a client in use where one reads that file.
-    if (!note) {
-      return [
-        ...hooks,
-        ...notes.filter(({ file }) => inUse || !covered.includes(file.real)),
-      ].map(wish("remove"));
-    }
-
-    const chosen = [loadedHook(hooks), note];
-    const ahead = notes.slice(0, notes.indexOf(note)).filter(({ edit }) =>
-      edit === instructionsBlock
-    );
+    const chosen = note ? [loadedHook(hooks), note] : [];
+    const goalOf = (each: Candidate): Want["goal"] => {
+      if (site.goal === "keep") {
+        return note && (each === note || each.role === "hook") ? "keep" : "none";
+      }
+      if (chosen.includes(each)) return "add";
+      // Strays are cleared away, in the name of a client in use where one reads that file.
+      return !inUse && covered.includes(each.file.real) ? "none" : "remove";
+    };
+    const ahead = note ? notes.slice(0, notes.indexOf(note)).filter(({ edit }) => edit.where) : [];
     return [...hooks, ...notes].map((each) => ({
-      ...wish(chosen.includes(each) ? "add" : "remove")(each),
-      hides: ahead.includes(each) ? chosen[1].path : undefined,
+      ...each,
+      site,
+      goal: goalOf(each),
+      hides: ahead.includes(each) ? note!.path : undefined,
     }));
   });
 }
