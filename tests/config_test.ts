@@ -17,6 +17,7 @@ Deno.test("the config means what was typed", () => {
     ]
       .map((text) => [text, {}]),
     ["\uFEFF---\r\nwrite_findings_hook: false\r\n---\r\n", { enabled: false }],
+    ["a: 1\rwrite_findings_hook: false\r", { enabled: false }],
     ["a: &a {write_findings_hook: no}\n<<: *a", { enabled: false }],
     ["write_findings_clients:\n  Gemini: off\n  opencode-1: on", {
       clients: { "gemini": false, "opencode-1": true },
@@ -65,6 +66,10 @@ Deno.test("a config that cannot be understood stops sync, names the cause and le
       ["write_findings_mute: ['SECRET x']", /write_findings_mute item 1 must be one check's name/],
       ["write_findings_hook:false", /space after the colon/],
       ["a: 1\ntoken: SECRET: x", /line 2: is not valid YAML/],
+      [
+        "token:\u00a0SECRET\nwrite_findings_hook: no",
+        /line 1: is not valid YAML \(a no-break space/,
+      ],
       ["token: *SECRET", /alias/],
       [new Uint8Array([0xff, 0xfe, 97, 0]), /not UTF-8/],
     ]

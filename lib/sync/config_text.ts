@@ -81,11 +81,13 @@ export function parseConfig(text: string): Config {
 function parseYaml(text: string): unknown {
   const lineCounter = new LineCounter();
   const options = { schema: "failsafe", merge: true, logLevel: "silent", lineCounter } as const;
-  const values = parseAllDocuments(text, options).map((document) => {
+  const values = parseAllDocuments(text.replace(/\r(?!\n)/g, "\n"), options).map((document) => {
     const [error] = document.errors;
     if (error) {
-      const kind = error.code.replaceAll("_", " ").toLowerCase();
-      refuse(`is not valid YAML (${kind})`, lineCounter.linePos(error.pos[0]).line);
+      const { line } = lineCounter.linePos(error.pos[0]);
+      const isPasted = text.slice(error.pos[0], error.pos[1] + 1).includes("\u00a0");
+      const kind = isPasted ? "a no-break space" : error.code.replaceAll("_", " ").toLowerCase();
+      refuse(`is not valid YAML (${kind})`, line);
     }
     try {
       return document.toJS() ?? "";
