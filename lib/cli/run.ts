@@ -1,4 +1,3 @@
-import project from "../../deno.json" with { type: "json" };
 import { report } from "../doctor/report.ts";
 import { PROGRAM } from "../edit/edit.ts";
 import { apply } from "../sync/apply.ts";
@@ -15,6 +14,7 @@ import { explain } from "./explain.ts";
 import { renderReport } from "./render.ts";
 import { wrap } from "./text.ts";
 
+const VERSION = "0.2.0";
 const EXIT_USAGE = 64;
 
 /** Runs any command but the hook, and returns the exit code. */
@@ -45,7 +45,7 @@ function say(stream: "stdout" | "stderr", text: string): void {
 async function run(args: Arguments): Promise<[text: string, data?: unknown, ok?: boolean]> {
   const { command, named, dryRun } = args;
   if (args.help) return [helpText(command)];
-  if (args.version) return [`${PROGRAM} ${project.version}`];
+  if (args.version) return [`${PROGRAM} ${VERSION}`];
   if (command === "clients") return [renderDeclarations(), declarations()];
 
   const machine = thisMachine();
