@@ -65,10 +65,14 @@ Deno.test("a client is found by its folder alone, and each change names its acti
 });
 
 Deno.test("no entry is written without the shim", () => {
-  using home = new Home().with("claude", "pi");
-  home.write(".local/share", "a file");
-  assert.equal(home.run("sync").code, 1);
-  assert.deepEqual(home.files(), { ".local/share": "a file" });
+  for (const inTheWay of [".local/share", `${SHIM}/file`]) {
+    using home = new Home().with("claude", "pi");
+    home.write(inTheWay, "a file");
+    assert.equal(home.run("sync").code, 1);
+    assert.deepEqual(Object.keys(home.files()).filter((file) => !file.endsWith("folders.json")), [
+      inTheWay,
+    ]);
+  }
 });
 
 Deno.test("a name that the client cut is known by its exact twin", () => {

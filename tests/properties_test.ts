@@ -199,6 +199,11 @@ const MUST_REACH = [
   fixture("claude/large-300k"),
   fixture("copilot/big60"),
   payload({ llmContent: "Tool output was too large and" }),
+  JSON.stringify(
+    { tool_input: Array(12_000).fill(0), tool_response: { findings: ["x"] } },
+    null,
+    1,
+  ),
   payload("… The full result is saved to"),
   payload('superseded\nfindings:\n["x"]'),
   payload('{"f\\u0069ndings":["x"]}'),
