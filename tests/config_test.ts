@@ -18,6 +18,7 @@ Deno.test("the config means what was typed", () => {
       .map((text) => [text, {}]),
     ["\uFEFF---\r\nwrite_findings_hook: false\r\n---\r\n", { enabled: false }],
     ["a: 1\rwrite_findings_hook: false\r", { enabled: false }],
+    ["kbs:\n  write-findings: {url: x}", {}],
     ["a: &a {write_findings_hook: no}\n<<: *a", { enabled: false }],
     ["write_findings_clients:\n  Gemini: off\n  opencode-1: on", {
       clients: { "gemini": false, "opencode-1": true },
@@ -70,6 +71,10 @@ Deno.test("a config that cannot be understood stops sync, names the cause and le
         "token:\u00a0SECRET\nwrite_findings_hook: no",
         /line 1: is not valid YAML \(a no-break space/,
       ],
+      ["write_findings: false", /"write_findings", which is none of write_findings_hook/],
+      ["write_findings_enabled: no", /which is none of/],
+      ["write_findings_clients_claude: false", /which is none of/],
+      ["write_findings_clients: {pi: no}\nwrite_findings_clients: {}", /line 2: .*duplicate key/],
       ["token: *SECRET", /alias/],
       [new Uint8Array([0xff, 0xfe, 97, 0]), /not UTF-8/],
     ]

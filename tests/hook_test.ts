@@ -50,6 +50,7 @@ Deno.test("a fix of any kind is shown, and a long message does not push it out",
       [{ kind: "sync_h1", field: "", to: "A <b>" }, "sync_h1 → A ‹b›"],
       [{ kind: "set_value", field: "draft", to: "" }, 'set_value draft → ""'],
       [{ kind: "unheard_of", to: ["a", 2, false], line: 3 }, "unheard_of → a, 2, false line=3"],
+      [{ kind: "set_value", to: { a: 1 } }, "set_value → {…}"],
       ["add a link", "add a link"],
     ]
   ) {
@@ -64,6 +65,18 @@ Deno.test("a fix of any kind is shown, and a long message does not push it out",
     (_, at) => finding(at, { message: "é".repeat(900), fix: { kind: "k" } }),
   );
   assert.equal(say(write(long)).match(/… \(fix: k\)$/gm).length, 10);
+});
+
+Deno.test("no line is cut while the note has room", () => {
+  const path = "日本".repeat(60);
+  const findings = Array.from(
+    { length: 10 },
+    (_, at) => finding(at, at ? {} : { path, fix: { kind: "k", field: path, to: "b" } }),
+  );
+  assert.equal(
+    lines(write(findings))[1],
+    `- orphan ${path}: no inbound links (fix: k ${path} → b)`,
+  );
 });
 
 Deno.test("muted checks are left out of the note and of its count", () => {
@@ -166,6 +179,7 @@ Deno.test("prose with stray brackets and quotes does not hide JSON", () => {
       "[[[ {",
       '["a, ',
       "[1 2 ",
+      "[".repeat(100_000),
     ]
   ) {
     assert.match(say(payload(`${prose}${ONE} ${prose}`)), /1 lint finding/, prose);

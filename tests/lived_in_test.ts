@@ -163,6 +163,21 @@ Deno.test("the user's text in our block is kept and reported; an indented block 
   assert.equal(home.read(file), "Mine\n");
 });
 
+Deno.test("a comment in our entry, and our markers in an example, are the user's", () => {
+  using home = new Home().with("gemini");
+  home.ok("sync");
+  const settings = home.read(".gemini/settings.json").replace("10000", "10000 // mine");
+  home.write(".gemini/settings.json", settings);
+  const example = home.read(
+    home.write(".gemini/GEMINI.md", `An example:\n${BEGIN}\n...\n${END}\n`),
+  );
+  assert.match(unfolded(home.run("uninstall").stdout), /line 4: has a comment inside our entry/);
+  assert.deepEqual([".gemini/settings.json", ".gemini/GEMINI.md"].map(home.read), [
+    settings,
+    example,
+  ]);
+});
+
 Deno.test("a folder of our making is private, and goes again; the user's empty one stays", () => {
   using home = new Home();
   home.script("copilot", "echo 1.0.102");

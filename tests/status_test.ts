@@ -192,9 +192,13 @@ Deno.test("a rejected settings file and duplicates are found", () => {
   assert.equal(trouble(home, "claude", /hook is duplicated/).fires, true);
 });
 
-Deno.test("a change of config makes the hook out of date, and it goes on firing", () => {
+Deno.test("with a longer timeout, or after a change of config, the hook goes on firing", () => {
   using home = new Home().with("claude", "pi");
   home.ok("sync");
+  const settings = home.read(".claude/settings.json");
+  home.write(".claude/settings.json", settings.replace('"timeout": 10', '"timeout": 30'));
+  assert.equal(trouble(home, "claude", /hook is edited/).fires, true);
+  home.write(".claude/settings.json", settings);
   home.config("write_findings_tools: [scan]");
   for (const id of ["claude", "pi"]) {
     assert.equal(trouble(home, id, /hook is out of date/).fires, true);

@@ -150,6 +150,18 @@ Deno.test("OpenCode's version decides which plugin, and the other is pruned", ()
   assert.match(home.read(".config/opencode/AGENTS.md"), BLOCK);
 });
 
+Deno.test("with OpenCode off PATH, its install stays, and none is made", () => {
+  using home = new Home().with("opencode");
+  home.ok("sync");
+  const installed = home.files();
+  home.remove(`${home.bin}/opencode`);
+  home.ok("sync");
+  assert.deepEqual(home.files(), installed);
+  home.ok("uninstall");
+  assert.match(home.ok("sync"), /`opencode` is not on PATH/);
+  assert.deepEqual(home.files(), {});
+});
+
 Deno.test("a version query leaves no files, and only a deciding one runs", () => {
   using home = new Home().with("opencode", "claude");
   home.script("claude", `: >"$HOME/asked"`);
@@ -215,6 +227,17 @@ Deno.test("Droid's entry goes where it neither hides the user's hooks nor is hid
   home.ok("sync");
   assert.equal(home.json(".factory/hooks.json").PostToolUse.length, 2);
   assert.equal(home.read(settings), original);
+
+  // Once the user's hook has left that list, ours alone would hide their settings.
+  home.write(".factory/hooks.json", {
+    PostToolUse: home.json(".factory/hooks.json").PostToolUse.slice(1),
+  });
+  assert.equal(home.status("droid").code, 1);
+  home.ok("sync");
+  assert.deepEqual(
+    [home.json(".factory/hooks.json"), home.json(settings).hooks.PostToolUse.length],
+    [{}, 2],
+  );
 });
 
 Deno.test("we stand aside only for a Go hook that can run, and never touch it", () => {

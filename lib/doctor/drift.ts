@@ -41,7 +41,9 @@ export function sharing(hooks: Want[], owners: Map<Want, Want>): Issue[] {
         site,
         path,
         message,
-        fix: `To remove it, remove ${id} as well.`,
+        fix: `To remove it, opt both out, or run \`uninstall --client ${
+          site!.client.id
+        } --client ${id}\`.`,
       };
     },
   );

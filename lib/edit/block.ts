@@ -85,7 +85,11 @@ export function markedBlock(lines: string[], earlier: string[]): Edit {
     },
 
     remove({ text, linked }) {
-      const rest = cut(text, blocks(text));
+      // Markers around nothing but the user's words are the user's, as in an example.
+      const rest = cut(
+        text,
+        blocks(text).filter(({ foreign }) => foreign.includes("\0") || !foreign.trim()),
+      );
       return rest === "" && text.startsWith(BEGIN) && !linked ? undefined : rest;
     },
   };

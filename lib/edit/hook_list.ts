@@ -151,14 +151,19 @@ export function hookList(
       const [ours, at] = survey(parsed);
       const found = ours[at] ?? ours[0];
       if (!found) return { drift: "missing", works: false };
-      const isIntact = OUR_MATCHER.test(String(found.matcher)) &&
-        Object.entries(valueOf(found.node)).every(([key, value]) =>
-          [...COMMAND_FIELDS, "matcher", "shell"].includes(key) || value === handler[key]
-        );
+      const edits = Object.entries(valueOf(found.node)).filter(([key, value]) =>
+        ![...COMMAND_FIELDS, "matcher", "shell"].includes(key) && value !== handler[key]
+      );
+      const hasOurMatcher = OUR_MATCHER.test(String(found.matcher));
+      const isIntact = hasOurMatcher && edits.length === 0;
+      const onlyWaitsLonger = edits.every(([key, value]) =>
+        typeof value === "number" && value > Number(handler[key])
+      );
       const callsShim = found.commands.some((command) =>
         command === (handler.command ?? handler.bash) || command.startsWith(`'${shim}'`)
       );
-      const works = isIntact && callsShim && found.entry.parent === nodeAt(parsed, keys);
+      const works = hasOurMatcher && onlyWaitsLonger && callsShim &&
+        found.entry.parent === nodeAt(parsed, keys);
       return { drift: ours.length > 1 ? "duplicated" : isIntact ? "out of date" : "edited", works };
     },
 
@@ -172,7 +177,9 @@ export function hookList(
       text = prune(text, ours.length, keep);
       const [kept] = ourHandlers(text, keys);
       if (!kept) return append(text, keys, entry);
-      return isCurrent(kept) ? text : replaceItem(text, own(kept), wantedFor(kept));
+      return isCurrent(kept)
+        ? text
+        : replaceItem(text, withoutComment(text, own(kept)), wantedFor(kept));
     },
 
     remove({ text, linked }) {
@@ -190,6 +197,15 @@ function own({ node, entry }: Handler): Node {
   return node === entry || node.parent!.children!.length === 1 ? entry : node;
 }
 
+/** A part of ours that is about to go, unless the user wrote into it. */
+function withoutComment(text: string, node: Node): Node {
+  if (!hasComment(text, node)) return node;
+  throw new Refusal("foreign-text", "has a comment inside our entry", {
+    line: lineAt(text, node.offset),
+    fix: "Move the comment out of the entry",
+  });
+}
+
 function append(text: string, keys: string[], entry: unknown): string {
   let container = parseJson(text)!;
   for (const [at, key] of keys.entries()) {
@@ -205,7 +221,7 @@ function append(text: string, keys: string[], entry: unknown): string {
 }
 
 function removeHandler(text: string, handler: Handler, keepPositions: boolean): string {
-  const ours = own(handler);
+  const ours = withoutComment(text, own(handler));
   if (keepPositions && ours.parent!.children!.at(-1) !== ours) {
     return replaceItem(
       text,

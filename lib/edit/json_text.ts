@@ -131,8 +131,9 @@ export function replaceItem(text: string, item: Node, value: unknown): string {
 }
 
 /** Whether `node` holds a comment outside its part `except`. */
-export function hasComment(text: string, node: Node, except: Node): boolean {
-  return [...tokens(text, node.offset, except.offset), ...tokens(text, end(except), end(node))]
+export function hasComment(text: string, node: Node, except?: Node): boolean {
+  const [from, to] = except ? [except.offset, end(except)] : [node.offset, node.offset];
+  return [...tokens(text, node.offset, from), ...tokens(text, to, end(node))]
     .some((token) => token.text.startsWith("/"));
 }
 

@@ -42,12 +42,12 @@ export function findingsIn(response: unknown): Reading {
   const visitText = (text: string, depth: number): void => {
     if (text.startsWith("write_gate")) reading.otherwise = "failed";
     else if (text.includes("findings")) {
-      const { left } = budget;
+      const { misses } = budget;
       for (const { value, start } of jsonValues(text, budget)) {
         if (text.endsWith(LABEL, start)) collect(value);
         else visit(value, depth + 1);
       }
-      if (budget.left < left && STARTS_LIST.test(text)) reading.otherwise = "unreadable";
+      if (budget.misses > misses && STARTS_LIST.test(text)) reading.otherwise = "unreadable";
     }
   };
 

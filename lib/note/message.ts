@@ -54,7 +54,7 @@ export function noteFor(tool: string, findings: Finding[], cartographer: boolean
       total > MAX_FINDINGS ? `over ${MAX_FINDINGS}` : total
     } lint finding${total === 1 ? "" : "s"}. ` +
     "The write succeeded: do not repeat it as it was.",
-    ...shown.map((finding) => line(finding, Math.floor(LINES_BYTES / shown.length))),
+    ...fitted(shown),
     ...total > shown.length ? [`${total - shown.length} more: ${tally(counts)}`] : [],
     wayOut(cartographer && shown.some(canIgnore)),
   ].join("\n");
@@ -80,6 +80,20 @@ function bySeverity(findings: Finding[]): Finding[] {
   return ([] as Finding[]).concat(...groups);
 }
 
+/** The findings' lines. What a short one leaves of its share goes to the long ones. */
+function fitted(findings: Finding[]): string[] {
+  const whole = findings.map((finding) => line(finding, 3 * LINES_BYTES));
+  const sizes = whole.map(byteLength);
+  let [left, count] = [LINES_BYTES, findings.length];
+  for (const size of sizes.toSorted((a, b) => a - b)) {
+    if (size * count <= left) [left, count] = [left - size, count - 1];
+  }
+  const share = Math.floor(left / count);
+  return whole.map((text, at) =>
+    count === 0 || sizes[at] <= share ? text : line(findings[at], share)
+  );
+}
+
 /** The fix is measured first, so that a long message cannot push it off the line. */
 function line({ severity, check, path, message, fix }: Finding, bytes: number): string {
   const repair = inert(fixText(fix), Math.floor(bytes / 3));
@@ -93,7 +107,7 @@ function line({ severity, check, path, message, fix }: Finding, bytes: number): 
 /** Any kind of fix, as `kind field → to`. An empty `to` is shown, as it is a value to set. */
 function fixText(fix: unknown): string {
   if (!isRecord(fix)) return scalar(fix);
-  const to = [fix.to].flat().map((item) => typeof item === "boolean" ? `${item}` : scalar(item));
+  const to = [fix.to].flat().map((item) => typeof item === "object" ? "{…}" : String(item));
   return [
     scalar(fix.kind),
     scalar(fix.field),

@@ -1,4 +1,4 @@
-import { LineCounter, parseAllDocuments } from "yaml";
+import { LineCounter, parseAllDocuments, type Scalar, visit } from "yaml";
 import * as z from "zod/mini";
 import { CLIENTS } from "../clients/clients.ts";
 import { Refusal } from "../edit/edit.ts";
@@ -80,7 +80,13 @@ export function parseConfig(text: string): Config {
 
 function parseYaml(text: string): unknown {
   const lineCounter = new LineCounter();
-  const options = { schema: "failsafe", merge: true, logLevel: "silent", lineCounter } as const;
+  const options = {
+    schema: "failsafe",
+    merge: true,
+    logLevel: "silent",
+    uniqueKeys: false,
+    lineCounter,
+  } as const;
   const values = parseAllDocuments(text.replace(/\r(?!\n)/g, "\n"), options).map((document) => {
     const [error] = document.errors;
     if (error) {
@@ -89,6 +95,21 @@ function parseYaml(text: string): unknown {
       const kind = isPasted ? "a no-break space" : error.code.replaceAll("_", " ").toLowerCase();
       refuse(`is not valid YAML (${kind})`, line);
     }
+    // The library's own search for duplicates takes quadratic time.
+    visit(document, {
+      Map(_, { items }) {
+        const keys = new Set<string>();
+        const twice = items.find(({ key }) =>
+          keys.size === keys.add(String(key)).size && String(key) !== "<<"
+        );
+        if (twice) {
+          refuse(
+            "is not valid YAML (duplicate key)",
+            lineCounter.linePos((twice.key as Scalar).range![0]).line,
+          );
+        }
+      },
+    });
     try {
       return document.toJS() ?? "";
     } catch {
@@ -104,7 +125,7 @@ function meantAs(key: string): string | undefined {
   const letters = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, "");
   // What follows a dot, a colon or an equals sign is a value, or a level further down.
   const typed = [letters(key), letters(key.split(/[.:=]/)[0])].filter(({ length }) =>
-    length > 10 && length < 25
+    length > 13 && length < 25
   );
   const gap = (ours: string): number =>
     Math.min(...typed.map((word) => distance(word, letters(ours))));
@@ -140,9 +161,15 @@ function refuseStrays(data: Record<string, unknown>): void {
         }; spell it ${ours}${how}`,
       );
     }
-    if (
-      IDS.includes(key.toLowerCase()) && typeof value === "string" && flag.safeParse(value).success
-    ) {
+    // Another key with our prefix may be a later release's, unless it reads as an opt-out.
+    const said = typeof value === "string" ? flag.safeParse(value).data : undefined;
+    const suffix = Object.hasOwn(SHAPE, key)
+      ? undefined
+      : /^write.?findings(\w{0,30})$/i.exec(key)?.[1];
+    if (suffix !== undefined && (said === false || /^$|disable|hook|client/.test(suffix))) {
+      refuse(`has the key "${key}", which is none of ${Object.keys(SHAPE).join(", ")}`);
+    }
+    if (IDS.includes(key.toLowerCase()) && said !== undefined) {
       refuse(`has ${key} at the start of a line; indent it under write_findings_clients`);
     }
     lookInside(value);

@@ -69,11 +69,21 @@ export function select(request: Request, allVersions: boolean): Promise<Choice[]
         : folder === current && program || showsClient(client, folder)
     );
     const detected = present.length > 0;
-    const inUse = named.includes(client) ? [current, ...present] : present;
     const version = await versions.get(program);
+    // With the program out of sight, as under cron, no version speaks against what is installed.
+    const installed = client.gated && !program
+      ? present.filter((folder) => holdsHook({ client, folder }, machine))
+      : [];
+    const inUse = installed.length > 0
+      ? installed
+      : named.includes(client)
+      ? [current, ...present]
+      : present;
+    const ruledOut = client.gated && installed.length === 0 &&
+      versionFault(client, program, version);
 
     let [verdict, reason] = inUse.length > 0
-      ? judge(client, version, config)
+      ? judge(client, ruledOut, config)
       : ["not found" as Verdict];
     const wanted = verdict !== "wanted"
       ? []
@@ -103,20 +113,30 @@ export function inRange({ range }: Client, version: string | undefined): boolean
     parseInt(version) < Number(below);
 }
 
-function judge(client: Client, version: string | undefined, config: Config): [Verdict, string?] {
+function versionFault(client: Client, program?: string, version?: string): string | false {
+  const seen = !program
+    ? `\`${client.program}\` is not on PATH`
+    : version
+    ? `found ${version}`
+    : `\`${client.program} --version\` gave no version`;
+  return !inRange(client, version) && `needs version ${client.range}; ${seen}`;
+}
+
+function judge(
+  client: Client,
+  ruledOut: string | false | undefined,
+  config: Config,
+): [Verdict, string?] {
   const asked = config.clients[client.id];
   if (!config.enabled) return ["off", "write_findings_hook is false"];
   if (asked === false) return ["off", `write_findings_clients.${client.id} is false`];
-  if (client.gated && !inRange(client, version)) {
-    const seen = version ? `found ${version}` : `\`${client.program} --version\` gave no version`;
-    return ["other version", `needs version ${client.range}; ${seen}`];
-  }
+  if (ruledOut) return ["other version", ruledOut];
   if (asked || !client.offByDefault) return ["wanted"];
   return ["off", `off by default, as ${client.offByDefault}\nTo turn it on, ${turnOn(client)}.`];
 }
 
 function turnOn({ id }: Client): string {
-  return `add \`write_findings_clients: {${id}: true}\` to ~/${CONFIG_FILE}`;
+  return `indent \`${id}: true\` under \`write_findings_clients:\` in ~/${CONFIG_FILE}`;
 }
 
 function showsClient({ sharedWith }: Client, folder: string): boolean {

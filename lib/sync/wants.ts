@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import type { Client, Place } from "../clients/client.ts";
 import { handlerFor } from "../clients/command.ts";
 import { type Edit, unlessRefused } from "../edit/edit.ts";
-import { hookList } from "../edit/hook_list.ts";
+import { handlersIn, hookList } from "../edit/hook_list.ts";
 import { nodeAt, parseJson } from "../edit/json_text.ts";
 import { toolPattern } from "../note/tools.ts";
 import { readFile, type Snapshot } from "../system/files.ts";
@@ -114,11 +114,15 @@ function hookFiles(profile: Profile, machine: Machine, extraTools: string[]): Ca
   }));
 }
 
+/** The file whose list the client loads, unless that list is ours alone and hides the user's. */
 function loadedHook([usual, ...hiders]: Candidate[]): Candidate {
   const hider = hiders.find(({ file }) => file.text !== undefined);
-  return hider && unlessRefused(() => nodeAt(parseJson(hider.file.text!), hider.keys!))
-    ? hider
-    : usual;
+  if (!hider) return usual;
+  const parse = ({ file }: Candidate) => unlessRefused(() => parseJson(file.text ?? ""));
+  const hasUsers = (each: Candidate): boolean =>
+    handlersIn(parse(each), each.keys!).some(({ isOurs }) => !isOurs);
+  const hidesForUs = holdsOurs(hider) && !hasUsers(hider) && hasUsers(usual);
+  return nodeAt(parse(hider), hider.keys!) && !hidesForUs ? hider : usual;
 }
 
 function instructionFiles(profile: Profile, machine: Machine): Candidate[] {
