@@ -1,4 +1,5 @@
 // How Codex records what the user trusts, read from the value of its `config.toml`.
+import { createHash } from "node:crypto";
 import type { Handler } from "../edit/hook_list.ts";
 import { canonicalJson, valueOf } from "../edit/json_text.ts";
 import { isRecord } from "../note/json_values.ts";
@@ -8,12 +9,12 @@ export function valueAt(settings: unknown, keys: string[]): unknown {
 }
 
 /** Compares the hash that Codex stored at approval with that of `handler` in `file` as it is now. */
-export async function approval(
+export function approval(
   config: unknown,
   file: string,
   handler: Handler,
   windows: boolean,
-): Promise<"trusted" | "untrusted" | "disabled"> {
+): "trusted" | "untrusted" | "disabled" {
   const [group, index] = [handler.entry, handler.node].map((node) =>
     node.parent!.children!.indexOf(node)
   );
@@ -31,9 +32,8 @@ export async function approval(
       command: windows && commandWindows || fields.command,
     }],
   });
-  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(identity));
-  const hash = Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, "0"));
-  if (valueAt(state, ["trusted_hash"]) !== `sha256:${hash.join("")}`) return "untrusted";
+  const hash = createHash("sha256").update(identity).digest("hex");
+  if (valueAt(state, ["trusted_hash"]) !== `sha256:${hash}`) return "untrusted";
   return valueAt(state, ["enabled"]) === false ? "disabled" : "trusted";
 }
 

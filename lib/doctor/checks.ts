@@ -23,7 +23,7 @@ export async function checks(
   const invalid = invalidValue(hook, machine, program);
   return [
     ...switchedOff(hook, machine),
-    ...await trust(hook, ours, machine),
+    ...trust(hook, ours, machine),
     ...await invalid,
     ...copies(hook, ours, machine, managed),
     ...handlers.some(({ isOurs, commands }) =>
@@ -80,11 +80,11 @@ function copies(
 }
 
 /** The user's approval, for a client that asks for one. */
-async function trust(
+function trust(
   { site, path: hookPath }: Want,
   ours: Handler | undefined,
   machine: Machine,
-): Promise<Issue[]> {
+): Issue[] {
   const { hook, name, program, folder } = site!.client;
   if (hook.kind !== "command" || !hook.trust || !ours) return [];
   const path = locate(hook.trust, machine, site);
@@ -119,7 +119,7 @@ async function trust(
         `${open} enable it.`,
       ),
     ],
-  }[await approval(config, file, ours, machine.os === "windows")];
+  }[approval(config, file, ours, machine.os === "windows")];
   if (!hasOwnHooks(config)) return issues;
   const message = `${path} has hooks too, so ${name} warns at each start; all of them run`;
   return [

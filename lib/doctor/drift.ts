@@ -1,8 +1,9 @@
 // Where the machine differs from what was asked for.
 import type { Client } from "../clients/client.ts";
 import { PROGRAM } from "../edit/edit.ts";
-import { type Choice, inRange } from "../sync/select.ts";
+import type { Choice } from "../sync/select.ts";
 import type { Change, Issue } from "../sync/step.ts";
+import { inRange } from "../sync/version.ts";
 import { holdsOurs, type Want } from "../sync/wants.ts";
 
 /** A pending change, as `status` reports it. */

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { diffLines } from "diff";
 import type { Intent, Plan } from "../sync/plan.ts";
-import { type Choice, inRange, type Site, type Verdict } from "../sync/select.ts";
+import type { Choice, Site, Verdict } from "../sync/select.ts";
 import { type Change, type Issue, ourParts } from "../sync/step.ts";
+import { inRange } from "../sync/version.ts";
 import { holdsOurs, isOwnFile, type Want } from "../sync/wants.ts";
 import { stat } from "../system/files.ts";
 import { dataFolder, shimPath } from "../system/places.ts";

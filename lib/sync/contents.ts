@@ -61,17 +61,17 @@ function asciiWord(word: string, shim: string): string {
 
 /** A plugin as one file with one export, since clients load every file and call every export. */
 export function pluginFile(id: string, source: Plugin["source"], extraTools: string[]): Edit {
-  const shared = fill(feedback.replace(/^export /gm, ""), {
+  const code = fill(feedback.replace(/^export /gm, ""), {
     CLIENT: JSON.stringify(id),
     TOOL_PATTERN: JSON.stringify(toolPattern(extraTools)),
     HAS_FINDINGS: JSON.stringify(
       HAS_FINDINGS.replaceAll("[[:space:]]", "\\s").replace("[^]]", "[^\\]]"),
     ),
-  });
-  const own = { cline, opencode, pi }[source].replace(/^import .*\n/m, "");
-  // The type annotations are for our own checks.
-  const code = (shared + own).replace(/^ *\/\*\* @.*\n|^\/\/ @ts-check\n/gm, "");
-  return ownFile(`// ${HEADER}\n${code}`);
+  }) + { cline, opencode, pi }[source];
+  // The import is what was just joined, and the types are for our own checks.
+  return ownFile(
+    `// ${HEADER}\n${code.replace(/^(?: *\/\*\* @|\/\/ @ts-check|import .*feedback).*\n/gm, "")}`,
+  );
 }
 
 const INSTRUCTIONS = [

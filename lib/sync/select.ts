@@ -1,17 +1,16 @@
 // Which clients are on the machine, in which folders, and which of those should have the hook.
 import { basename, join } from "node:path";
-import gte from "semver/functions/gte.js";
 import type { Client } from "../clients/client.ts";
 import { CLIENTS } from "../clients/clients.ts";
 import { SHIM_NAME, unlessRefused } from "../edit/edit.ts";
 import { handlersIn } from "../edit/hook_list.ts";
 import { parseJson } from "../edit/json_text.ts";
-import { listFolder, stat, textOf, withScratch } from "../system/files.ts";
+import { listFolder, stat, textOf } from "../system/files.ts";
 import { locate, type Machine, type Profile } from "../system/places.ts";
-import { runBounded } from "../system/process.ts";
 import { findPrograms } from "../system/programs.ts";
 import { type Config, CONFIG_FILE } from "./config.ts";
 import { readLedger } from "./ledger.ts";
+import { readVersion, versionFault } from "./version.ts";
 import { holdsHook } from "./wants.ts";
 
 /** What a command asks for. */
@@ -106,22 +105,6 @@ export function select(request: Request, allVersions: boolean): Promise<Choice[]
   }));
 }
 
-export function inRange({ range }: Client, version: string | undefined): boolean {
-  // The library's own ranges take longer to set up than a whole plan.
-  const [, from, below = Infinity] = /^>=(\S+)(?: <(\d+))?$/.exec(range)!;
-  return version !== undefined && gte(version, from, { loose: true }) &&
-    parseInt(version) < Number(below);
-}
-
-function versionFault(client: Client, program?: string, version?: string): string | false {
-  const seen = !program
-    ? `\`${client.program}\` is not on PATH`
-    : version
-    ? `found ${version}`
-    : `\`${client.program} --version\` gave no version`;
-  return !inRange(client, version) && `needs version ${client.range}; ${seen}`;
-}
-
 function judge(
   client: Client,
   ruledOut: string | false | undefined,
@@ -144,18 +127,6 @@ function showsClient({ sharedWith }: Client, folder: string): boolean {
   const isOthers = names.some((name) => sharedWith!.own.test(name)) &&
     names.every((name) => sharedWith!.own.test(name) || sharedWith!.both.includes(name));
   return Boolean(stat(folder)?.isDirectory) && !isOthers;
-}
-
-async function readVersion(program: string, variables: string[] = []): Promise<string | undefined> {
-  const ask = (scratch?: string) =>
-    runBounded([program, "--version"], {
-      env: Object.fromEntries(scratch ? variables.map((name) => [name, scratch]) : []),
-    });
-  let outcome = await (variables.length > 0 ? withScratch({}, ask) : ask());
-  // A version manager's launcher may need the real folders to find the program at all.
-  if (variables.length > 0 && outcome?.code) outcome = await ask();
-  if (outcome?.code !== 0) return;
-  return /(?<![\d.])\d{1,9}\.\d{1,9}\.\d{1,15}/.exec(outcome.stdout || outcome.stderr)?.[0];
 }
 
 /** Whether the Go client's hook is registered, has its shim, and has the program that it needs. */

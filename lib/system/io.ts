@@ -1,7 +1,7 @@
 // The process and the few file calls that the hook needs. No import: each costs every write time.
 
 /** The most that is read of a payload or a saved result. */
-export const MAX_BYTES = 64 * 1024 * 1024;
+const MAX_BYTES = 64 * 1024 * 1024;
 const DEADLINE_MS = 5000;
 const CHUNK = 65536;
 
