@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { Home, lacks, PROGRAM, ROOT, SHIM, unfolded, which } from "./support.ts";
+import { Home, lacks, PROGRAM_LINE, ROOT, SHIM, unfolded, which } from "./support.ts";
 
 Deno.test("help, version and the list of clients", () => {
   using home = new Home();
@@ -46,7 +46,7 @@ Deno.test("colour is for terminals without NO_COLOR", {
   ignore: lacks("script") || Deno.build.os !== "linux",
 }, () => {
   using home = new Home().with("claude");
-  const line = `${PROGRAM.map((word) => `'${word}'`).join(" ")} sync`;
+  const line = `${PROGRAM_LINE} sync`;
   const inTerminal = (env) =>
     home.exec([which("script"), "-qec", line, "/dev/null"], { env: { ...home.env, ...env } })
       .stdout;

@@ -11,7 +11,7 @@ import {
   Home,
   lacks,
   needsRoot,
-  PROGRAM,
+  PROGRAM_LINE,
   ROOT,
   unfolded,
   which,
@@ -53,7 +53,7 @@ Deno.test("each platform's system folders", () => {
 
 Deno.test("the documented recipe for an image works where no client is yet", () => {
   using home = new Home();
-  home.script("cartographer-findings", `exec ${PROGRAM.map((word) => `'${word}'`).join(" ")} "$@"`);
+  home.script("cartographer-findings", `exec ${PROGRAM_LINE} "$@"`);
   const page = fs.readFileSync(`${ROOT}/docs/machines.md`, "utf8");
   const lines = [...page.matchAll(/^(?:RUN )?(cartographer-findings .*)/gm)].map(([, line]) =>
     line

@@ -13,6 +13,8 @@ export const BINARY = Deno.env.get("FINDINGS_BINARY") && resolve(Deno.env.get("F
 export const PROGRAM = BINARY
   ? [BINARY]
   : [Deno.execPath(), "run", "-qA", `--config=${ROOT}/deno.json`, `${ROOT}/main.ts`];
+/** The same as words for a shell. */
+export const PROGRAM_LINE = PROGRAM.map((word) => `'${word}'`).join(" ");
 export const DATA = ".local/share/cartographer-findings";
 export const SHIM = `${DATA}/cartographer-write-findings.sh`;
 /** The seed and the number of runs of the property tests. */

@@ -10,7 +10,7 @@ import {
   fixture,
   Home,
   listOf,
-  PROGRAM,
+  PROGRAM_LINE,
   ROOT,
   SHIM,
   usersGroup,
@@ -28,7 +28,7 @@ function earlierInstall(data = ".local/share") {
   const variables = `DENO_DIR='${home.env.DENO_DIR}'`;
   home.script(
     "cartographer-findings",
-    `${variables} exec ${PROGRAM.map((word) => `'${word}'`).join(" ")} "$@"`,
+    `${variables} exec ${PROGRAM_LINE} "$@"`,
   );
   for (const entry of fs.readdirSync(EARLIER, { recursive: true, withFileTypes: true })) {
     const path = join(entry.parentPath, entry.name);

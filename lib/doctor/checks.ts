@@ -1,15 +1,18 @@
 // What keeps an installed hook from firing, or makes it fire twice.
 import { basename, dirname, join } from "node:path";
 import { approval, hasOwnHooks } from "../clients/codex_trust.ts";
-import { PROGRAM, SHIM_NAME, unlessRefused } from "../edit/edit.ts";
+import { PROGRAM, SHIM_NAME } from "../edit/edit.ts";
 import { type Handler, handlersIn } from "../edit/hook_list.ts";
-import { parseJson } from "../edit/json_text.ts";
+import { parseIfValid } from "../edit/json_text.ts";
 import type { Issue } from "../sync/step.ts";
 import type { Want } from "../sync/wants.ts";
 import { listFolder, realPath, textOf } from "../system/files.ts";
-import { locate, type Machine } from "../system/places.ts";
+import { folderVariable, locate, type Machine } from "../system/places.ts";
 import { filesAt, readSettings, switchedOff } from "./switches.ts";
 import { invalidValue } from "./validation.ts";
+
+/** Part of any path to our shim. The Go client has the same name in another folder. */
+const SHIM_IN_FOLDER = `${PROGRAM}/${SHIM_NAME}.`;
 
 /** `managed` has the real files that `sync` looks after. `program` may be run, if it is given. */
 export async function checks(
@@ -26,9 +29,7 @@ export async function checks(
     ...trust(hook, ours, machine),
     ...await invalid,
     ...copies(hook, ours, machine, managed),
-    ...handlers.some(({ isOurs, commands }) =>
-        !isOurs && commands.join().includes(`${PROGRAM}/${SHIM_NAME}.`)
-      )
+    ...handlers.some(({ isOurs, commands }) => !isOurs && commands.join().includes(SHIM_IN_FOLDER))
       ? [{
         code: "users-hook",
         effect: "warns" as const,
@@ -43,9 +44,7 @@ export async function checks(
 }
 
 function handlersOf(text = "", { keys }: Want): Handler[] {
-  return keys && text.includes(SHIM_NAME)
-    ? handlersIn(unlessRefused(() => parseJson(text)), keys)
-    : [];
+  return keys && text.includes(SHIM_NAME) ? handlersIn(parseIfValid(text), keys) : [];
 }
 
 /** Copies of our hook in the other places that the client loads. */
@@ -58,10 +57,10 @@ function copies(
   const { client } = hook.site!;
   const dedupes = client.hook.kind === "command" && client.hook.dedupes;
   const isCopy = (path: string): boolean => {
-    const text = path === hook.path ? "" : textOf(path);
+    const text = textOf(path);
     if (!text || managed.includes(realPath(path))) return false;
     if (!hook.keys) return hook.edit.holds(text);
-    if (path.endsWith(".toml")) return text.includes(`${PROGRAM}/${SHIM_NAME}.`);
+    if (path.endsWith(".toml")) return text.includes(SHIM_IN_FOLDER);
     return handlersOf(text, hook).some((copy) =>
       copy.isOurs && !(dedupes && copy.commands[0] === ours?.commands[0])
     );
@@ -85,7 +84,7 @@ function trust(
   ours: Handler | undefined,
   machine: Machine,
 ): Issue[] {
-  const { hook, name, program, folder } = site!.client;
+  const { hook, name, program } = site!.client;
   if (hook.kind !== "command" || !hook.trust || !ours) return [];
   const path = locate(hook.trust, machine, site);
   const issue = (
@@ -100,7 +99,7 @@ function trust(
   }
 
   // The key has the file's path: with links resolved if a variable named the folder, else without.
-  const isNamed = site!.moved || machine.env(/\w+/.exec(folder)![0]);
+  const isNamed = site!.moved || machine.env(folderVariable(site!.client));
   const file = isNamed ? join(realPath(dirname(hookPath)), basename(hookPath)) : hookPath;
   const open = `Start \`${program}\`, open /hooks and`;
   const issues = {

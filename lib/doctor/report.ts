@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { diffLines } from "diff";
 import type { Intent, Plan } from "../sync/plan.ts";
 import type { Choice, Site, Verdict } from "../sync/select.ts";
@@ -6,7 +5,7 @@ import { type Change, type Issue, ourParts } from "../sync/step.ts";
 import { inRange } from "../sync/version.ts";
 import { holdsOurs, isOwnFile, type Want } from "../sync/wants.ts";
 import { stat } from "../system/files.ts";
-import { dataFolder, shimPath } from "../system/places.ts";
+import { markPath, shimPath } from "../system/places.ts";
 import { checks } from "./checks.ts";
 import { drifted, sharing, versionIssues } from "./drift.ts";
 import { trialRunner } from "./trial.ts";
@@ -129,9 +128,7 @@ export async function report(
       // A shared entry makes the mark of the client that it names.
       const callers = wants.filter((want) => want.site?.client === client && want.role === "hook")
         .map((want) => (owners.get(want) ?? want).site!.client.id);
-      const marks = callers.map((id) =>
-        stat(join(dataFolder(machine), `called-${id}`))?.mtime?.toISOString()
-      );
+      const marks = callers.map((id) => stat(markPath(machine, id))?.mtime?.toISOString());
       const isInUse = profiles.length > 0;
       return {
         id: client.id,

@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { OUR_FILE, type Place, type Switch } from "../clients/client.ts";
 import { trustedFolders, valueAt } from "../clients/codex_trust.ts";
-import { unlessRefused } from "../edit/edit.ts";
-import { parseJson, valueOf } from "../edit/json_text.ts";
+import { parseIfValid, valueOf } from "../edit/json_text.ts";
 import type { Issue } from "../sync/step.ts";
 import type { Want } from "../sync/wants.ts";
 import { textOf } from "../system/files.ts";
@@ -22,7 +21,7 @@ function parseSettings(path: string): unknown {
   const text = textOf(path);
   if (!text) return {};
   if (!path.endsWith(".toml")) {
-    const root = unlessRefused(() => parseJson(text));
+    const root = parseIfValid(text);
     return root && valueOf(root);
   }
   try {

@@ -11,7 +11,6 @@ import { type Machine, shimPath } from "../system/places.ts";
 import { accountShell, runBounded } from "../system/process.ts";
 import { findPrograms } from "../system/programs.ts";
 
-// No config can mute a check with a space in its name.
 const FINDINGS = [{ check: "trial run", path: "sample.md", message: "no inbound links" }];
 const PAYLOAD = JSON.stringify({
   tool_name: `mcp__cartographer__${WRITE_TOOLS[0]}`,

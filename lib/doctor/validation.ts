@@ -1,13 +1,13 @@
 // Values that make a client drop its whole settings file, and our entry with it.
 import { basename } from "node:path";
-import type { Validation } from "../clients/client.ts";
+import type { Client, Validation } from "../clients/client.ts";
 import { isRecord } from "../note/json_values.ts";
 import { inert } from "../note/inert.ts";
 import type { Issue } from "../sync/step.ts";
 import type { Want } from "../sync/wants.ts";
 import { withScratch } from "../system/files.ts";
-import type { Machine } from "../system/places.ts";
-import { runBounded } from "../system/process.ts";
+import { folderVariable, type Machine } from "../system/places.ts";
+import { type Outcome, runBounded } from "../system/process.ts";
 import { readSettings } from "./switches.ts";
 
 /** With `program`, the client itself is asked. Where it does not answer, the known kinds decide. */
@@ -16,26 +16,11 @@ export async function invalidValue(
   machine: Machine,
   program?: string,
 ): Promise<Issue[]> {
-  const { validation, folder, program: name } = site!.client;
+  const { validation, program: name } = site!.client;
   const settings = validation && readSettings(path);
   if (!validation || !isRecord(settings)) return [];
 
-  // It checks a private copy in an empty home, without the keys that would let it sign in.
-  const { env, apiKeyHelper: _, ...rest } = settings;
-  const copy = JSON.stringify(isRecord(env) ? rest : { env, ...rest });
-  const outcome = program && await withScratch({ [basename(path)]: copy }, async (scratch) => {
-    if (!scratch) return;
-    const homes = ["HOME", "USERPROFILE", "TMPDIR", /\w+/.exec(folder)![0]].map((
-      key,
-    ) => [key, scratch]);
-    const kept = ["PATH", "SystemRoot"].map((key) => [key, machine.env(key) ?? ""]);
-    const variables = { ...Object.fromEntries([...homes, ...kept]), ...validation.env };
-    return await runBounded([program, ...validation.args], {
-      env: variables,
-      clearEnv: true,
-      cwd: scratch,
-    });
-  });
+  const outcome = program && await ask(program, site!.client, basename(path), settings, machine);
   const key = outcome && outcome.code === 0 && validation.answered.test(outcome.stdout)
     ? validation.fault.exec(outcome.stdout)?.[1]
     : knownFault(settings, validation.known);
@@ -49,6 +34,28 @@ export async function invalidValue(
     }, so the client ignores this file`,
     fix: `Correct or remove it; \`${name} ${validation.args.join(" ")}\` says what is expected.`,
   }];
+}
+
+/** Has the client check a private copy in an empty home, without the keys that let it sign in. */
+function ask(
+  program: string,
+  client: Client,
+  name: string,
+  settings: Record<string, unknown>,
+  machine: Machine,
+): Promise<Outcome | undefined> {
+  const { env, apiKeyHelper: _, ...rest } = settings;
+  const copy = JSON.stringify(isRecord(env) ? rest : { env, ...rest });
+  return withScratch({ [name]: copy }, async (scratch) => {
+    if (!scratch) return;
+    const { args, env } = client.validation!;
+    const homes = ["HOME", "USERPROFILE", "TMPDIR", folderVariable(client)].map((
+      key,
+    ) => [key, scratch]);
+    const kept = ["PATH", "SystemRoot"].map((key) => [key, machine.env(key) ?? ""]);
+    const variables = { ...Object.fromEntries([...homes, ...kept]), ...env };
+    return await runBounded([program, ...args], { env: variables, clearEnv: true, cwd: scratch });
+  });
 }
 
 function knownFault(settings: unknown, known: Validation["known"]): string | undefined {

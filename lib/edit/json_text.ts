@@ -8,7 +8,7 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import { isRecord } from "../note/json_values.ts";
-import { lineAt, lineEnding, Refusal } from "./edit.ts";
+import { lineAt, lineEnding, Refusal, unlessRefused } from "./edit.ts";
 
 export { getNodeValue as valueOf, type Node } from "jsonc-parser";
 
@@ -30,6 +30,11 @@ export function parseJson(text: string, strictly?: { comments: boolean }): Node 
   const [{ error, offset }] = errors;
   const cause = printParseErrorCode(error).replace(/\B[A-Z]/g, " $&").toLowerCase();
   throw new Refusal("syntax", `is not valid JSON (${cause})`, { line: lineAt(text, offset) });
+}
+
+/** The same, for a look at a file whose faults are reported elsewhere or are not ours to report. */
+export function parseIfValid(text = ""): Node | undefined {
+  return unlessRefused(() => parseJson(text));
 }
 
 /** Every value of `key` in an object, which can have a key twice. */

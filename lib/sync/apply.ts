@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { Refusal } from "../edit/edit.ts";
 import { discard, realPath, stat } from "../system/files.ts";
-import { ancestors, dataFolder } from "../system/places.ts";
+import { ancestors } from "../system/places.ts";
 import { replaceFile, sweep } from "../system/write.ts";
 import { type Intent, type Plan, plan, traces } from "./plan.ts";
 import type { Change, Step } from "./step.ts";
@@ -43,8 +43,7 @@ export function apply(intent: Intent, planned: Plan): { done: Change[]; last: Pl
       continue;
     }
     if (last.retires) {
-      const folder = dataFolder(intent.machine);
-      traces(folder).forEach((path) => discard(path));
+      traces(intent.machine).forEach((path) => discard(path));
       tidy(last.steps.at(-1)!.file.real, made, planned);
     }
     return { done, last };

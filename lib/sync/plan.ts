@@ -1,9 +1,9 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { type Edit, PROGRAM, Refusal, SHIM_NAME } from "../edit/edit.ts";
 import { LOG_FILES } from "../hook/log.ts";
 import { reserved } from "../edit/own_file.ts";
 import { listFolder, readFile } from "../system/files.ts";
-import { locate, shimPath } from "../system/places.ts";
+import { dataFolder, locate, type Machine, markPath, shimPath } from "../system/places.ts";
 import type { Program } from "../system/programs.ts";
 import { obstacle } from "../system/write.ts";
 import { shimFile } from "./contents.ts";
@@ -93,9 +93,8 @@ export function plan(intent: Intent, failed = new Map<string, Refusal>(), retiri
 }
 
 /** The marks and the log. The shim writes these, so they are no part of a plan. */
-export function traces(folder: string): string[] {
-  return listFolder(folder).filter((path) =>
-    path.startsWith(join(folder, "called-")) ||
-    LOG_FILES.some((name) => path === join(folder, name))
+export function traces(machine: Machine): string[] {
+  return listFolder(dataFolder(machine)).filter((path) =>
+    path.startsWith(markPath(machine, "")) || LOG_FILES.includes(basename(path))
   );
 }

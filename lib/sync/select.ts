@@ -2,9 +2,9 @@
 import { basename, join } from "node:path";
 import type { Client } from "../clients/client.ts";
 import { CLIENTS } from "../clients/clients.ts";
-import { SHIM_NAME, unlessRefused } from "../edit/edit.ts";
+import { SHIM_NAME } from "../edit/edit.ts";
 import { handlersIn } from "../edit/hook_list.ts";
-import { parseJson } from "../edit/json_text.ts";
+import { parseIfValid } from "../edit/json_text.ts";
 import { listFolder, stat, textOf } from "../system/files.ts";
 import { locate, type Machine, type Profile } from "../system/places.ts";
 import { findPrograms } from "../system/programs.ts";
@@ -136,8 +136,6 @@ function goHookRuns(profile: Profile, machine: Machine): boolean {
   if (listFolder(join(locate(goClient.shimFolder, machine), SHIM_NAME)).length === 0) return false;
   if (findPrograms("cartographer", machine).next().done) return false;
   const text = textOf(locate(goClient.file, machine, profile));
-  return handlersIn(unlessRefused(() => parseJson(text)), hook.keys).flatMap(({ commands }) =>
-    commands
-  )
+  return handlersIn(parseIfValid(text), hook.keys).flatMap(({ commands }) => commands)
     .some((command) => command.replaceAll("\\", "/").includes(`hooks/${SHIM_NAME}/`));
 }

@@ -4,7 +4,7 @@ import type { Client, Place } from "../clients/client.ts";
 import { handlerFor } from "../clients/command.ts";
 import { type Edit, unlessRefused } from "../edit/edit.ts";
 import { handlersIn, hookList } from "../edit/hook_list.ts";
-import { nodeAt, parseJson } from "../edit/json_text.ts";
+import { nodeAt, parseIfValid } from "../edit/json_text.ts";
 import { toolPattern } from "../note/tools.ts";
 import { readFile, type Snapshot } from "../system/files.ts";
 import { locate, type Machine, type Profile, shimPath } from "../system/places.ts";
@@ -118,11 +118,10 @@ function hookFiles(profile: Profile, machine: Machine, extraTools: string[]): Ca
 function loadedHook([usual, ...hiders]: Candidate[]): Candidate {
   const hider = hiders.find(({ file }) => file.text !== undefined);
   if (!hider) return usual;
-  const parse = ({ file }: Candidate) => unlessRefused(() => parseJson(file.text ?? ""));
   const hasUsers = (each: Candidate): boolean =>
-    handlersIn(parse(each), each.keys!).some(({ isOurs }) => !isOurs);
+    handlersIn(parseIfValid(each.file.text), each.keys!).some(({ isOurs }) => !isOurs);
   const hidesForUs = holdsOurs(hider) && !hasUsers(hider) && hasUsers(usual);
-  return nodeAt(parse(hider), hider.keys!) && !hidesForUs ? hider : usual;
+  return nodeAt(parseIfValid(hider.file.text), hider.keys!) && !hidesForUs ? hider : usual;
 }
 
 function instructionFiles(profile: Profile, machine: Machine): Candidate[] {

@@ -42,9 +42,13 @@ export async function readInput(mayStall: boolean, path?: string): Promise<strin
 }
 
 /** Writes all of `text`, since one write may take only part of it. */
-export function print(stream: "stdout" | "stderr", text: string): void {
+export function writeAll(stream: Pick<Deno.FsFile, "writeSync">, text: string): void {
   const bytes = new TextEncoder().encode(text);
-  for (let done = 0; done < bytes.length;) done += Deno[stream].writeSync(bytes.subarray(done));
+  for (let done = 0; done < bytes.length;) done += stream.writeSync(bytes.subarray(done));
+}
+
+export function print(stream: "stdout" | "stderr", text: string): void {
+  writeAll(Deno[stream], text);
 }
 
 /** The width of the terminal on standard output, if there is one. */

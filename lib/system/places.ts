@@ -56,6 +56,11 @@ export function locateAll(place: Place, machine: Machine, profile: Profile): str
     .reverse();
 }
 
+/** The variable that moves a client's config folder; the strongest, where there are several. */
+export function folderVariable({ folder }: Client): string {
+  return /\w+/.exec(folder)![0];
+}
+
 export function fromHome(path: string, { home }: Machine): string {
   return path.replace(/^~(?=[\\/]|$)/, () => home);
 }
@@ -68,6 +73,11 @@ export function dataFolder(machine: Machine): string {
 
 export function shimPath(machine: Machine): string {
   return join(dataFolder(machine), `${SHIM_NAME}.${machine.os === "windows" ? "cmd" : "sh"}`);
+}
+
+/** The file that the shim touches at each call of a client. */
+export function markPath(machine: Machine, id: string): string {
+  return join(dataFolder(machine), `called-${id}`);
 }
 
 /** A path's folder, that one's folder, and so on. */

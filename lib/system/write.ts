@@ -2,7 +2,7 @@
 import { dirname, join } from "node:path";
 import { PROGRAM, Refusal } from "../edit/edit.ts";
 import { cause, discard, listFolder, readFile, stat } from "./files.ts";
-import { WINDOWS } from "./io.ts";
+import { WINDOWS, writeAll } from "./io.ts";
 import { ancestors } from "./places.ts";
 import { systemTool } from "./process.ts";
 
@@ -119,8 +119,7 @@ export function replaceFile(
     // Opened only now: had another run swept ours away, `cp` would have made a new one.
     const file = Deno.openSync(temporary, { write: true, truncate: true });
     try {
-      const bytes = new TextEncoder().encode(after);
-      for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
+      writeAll(file, after);
       file.syncSync();
     } finally {
       file.close();

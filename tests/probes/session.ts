@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { CLIENTS } from "../../lib/clients/clients.ts";
 import type { ClientReport } from "../../lib/doctor/report.ts";
 import { readFile } from "../../lib/system/files.ts";
-import { locate, type Machine } from "../../lib/system/places.ts";
+import { folderVariable, locate, type Machine } from "../../lib/system/places.ts";
 import { run } from "../../scripts/support.ts";
 import { type Call, conversation, type Reply, serveModel } from "./model.ts";
 import { RECIPES, SCRIPT_OUTPUT, type Stage } from "./recipes.ts";
@@ -74,7 +74,7 @@ async function runSession(job: Job): Promise<Record<string, string | null>> {
     HOME: home,
     TMPDIR: temp,
     PATH: `${bin}:${dirname(job.node)}:/usr/bin:/bin`,
-    ...scenarios[0].moved && { [/\w+/.exec(client.folder)![0]]: join(job.root, "moved") },
+    ...scenarios[0].moved && { [folderVariable(client)]: join(job.root, "moved") },
     ...scenarios[0].way === "script" && recipe.scriptEnv,
   };
   const machineIn = (home: string): Machine => ({
