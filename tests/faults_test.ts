@@ -108,7 +108,7 @@ Deno.test(
         fs.cpSync(`${home.root}/start`, home.dir, { recursive: true });
         const { code, stdout } = home.run("sync");
         assert.equal(code, 1);
-        assert.match(unfolded(stdout), /no space left on device[^]*Free some space/);
+        assert.match(unfolded(stdout), /the disk is full[^]*Free some space/);
         assert.doesNotMatch(stdout, /writable/);
         assertWhole(filesOf(home), before, after);
         exec(["mount", "-o", "remount,size=1m", home.dir]);

@@ -54,6 +54,15 @@ export function systemTool(script: string, ...args: string[]): Outcome {
   return toOutcome(new Deno.Command("/bin/sh", options).outputSync());
 }
 
+/** The same for Windows' own PowerShell. The script gets `variables` as `$env:NAME`. */
+export function powerShell(script: string, variables: Record<string, string>): Outcome {
+  const folder = `${variable("SystemRoot") ?? "C:\\Windows"}\\System32\\WindowsPowerShell\\v1.0`;
+  const args = ["-NoProfile", "-NonInteractive", "-Command", script];
+  // Started from PowerShell 7, it would inherit that one's modules, which it cannot load.
+  const env = { ...variables, PSModulePath: `${folder}\\Modules` };
+  return toOutcome(new Deno.Command(`${folder}\\powershell.exe`, { args, env }).outputSync());
+}
+
 /** The shell in the user's account record, which `$SHELL` need not be. */
 export function accountShell(): string {
   const record = systemTool('getent passwd "$(id -u)" || id -P').stdout;

@@ -4,10 +4,10 @@ import { PROGRAM, Refusal } from "../edit/edit.ts";
 import { cause, discard, listFolder, readFile, stat } from "./files.ts";
 import { WINDOWS, writeAll } from "./io.ts";
 import { ancestors } from "./places.ts";
-import { systemTool } from "./process.ts";
+import { powerShell, systemTool } from "./process.ts";
 
 const TEMPORARY = `.${PROGRAM}.tmp`;
-const FULL = new Refusal("full-disk", "cannot be written: no space left on device", {
+const FULL = new Refusal("full-disk", "cannot be written: the disk is full", {
   fix: "Free some space on that disk",
 });
 
@@ -106,16 +106,15 @@ export function replaceFile(
   };
   const temporary = join(dirname(real), `.${crypto.randomUUID()}${TEMPORARY}`);
   try {
-    // On Windows, only writing in place keeps a file's ACL.
-    if (after === undefined || WINDOWS && before !== undefined) {
+    if (after === undefined) {
       if (!isUnchanged()) return false;
-      if (after === undefined) Deno.removeSync(real);
-      else Deno.writeTextFileSync(real, after);
+      Deno.removeSync(real);
       return true;
     }
     Deno.mkdirSync(dirname(real), { recursive: true, mode: 0o700 });
     Deno.writeTextFileSync(temporary, "", { createNew: true, mode });
-    if (before !== undefined) copyAccess(real, temporary, mode);
+    if (before !== undefined && WINDOWS) copyWindowsAccess(real, temporary);
+    else if (before !== undefined) copyAccess(real, temporary, mode);
     // Opened only now: had another run swept ours away, `cp` would have made a new one.
     const file = Deno.openSync(temporary, { write: true, truncate: true });
     try {
@@ -131,7 +130,7 @@ export function replaceFile(
     // A file that vanished under us is another run's doing.
     if (error instanceof Deno.errors.NotFound || !isUnchanged()) return false;
     if (error instanceof Refusal) throw error;
-    if (/space|quota/.test(cause(error))) throw FULL;
+    if (isFullDisk(error)) throw FULL;
     throw new Refusal("unwritable", `cannot be written: ${cause(error)}`);
   } finally {
     discard(temporary);
@@ -149,6 +148,27 @@ function copyAccess(from: string, to: string, mode: number): void {
     });
   }
   if (mode & ~old.mode! & 0o700) Deno.chmodSync(to, old.mode! & 0o7777 | mode);
+}
+
+const COPY_WINDOWS_ACCESS = [
+  "$ErrorActionPreference = 'Stop'",
+  "function Show($path) { $acl = Get-Acl -LiteralPath $path; $acl.Owner + $acl.AccessToString }",
+  "if ((Show $env:FROM) -eq (Show $env:TO)) { exit 0 }",
+  "Set-Acl -LiteralPath $env:TO -AclObject (Get-Acl -LiteralPath $env:FROM)",
+  "if ((Show $env:FROM) -ne (Show $env:TO)) { exit 1 }",
+].join("; ");
+
+function copyWindowsAccess(from: string, to: string): void {
+  if (powerShell(COPY_WINDOWS_ACCESS, { FROM: from, TO: to }).code === 0) return;
+  throw new Refusal("access", "cannot be replaced with the same owner and ACL", {
+    fix: "Check that it is yours, and that PowerShell works",
+  });
+}
+
+/** By the system's error number, since Windows words its errors in the user's language. */
+function isFullDisk(error: unknown): boolean {
+  const numbers = WINDOWS ? [39, 112, 1295] : Deno.build.os === "darwin" ? [28, 69] : [28, 122];
+  return numbers.some((number) => String(error).includes(`(os error ${number})`));
 }
 
 /** Deletes what an interrupted run left in a folder. */
