@@ -50,12 +50,18 @@ Deno.test("the log has a private line for each call, and no page text; it is off
   assert.ok(lines.every(({ time }) => Date.parse(time) > 0));
   const [client, tool] = ["claude", "mcp__kb__concept_write"];
   assert.deepEqual(lines.map(({ time: _, ...rest }) => rest), [
-    { client, tool, outcome: "note", checks: { "orphan": 1, "(other)": 1 } },
-    { client, tool, outcome: "muted", checks: { stale_claim: 1 } },
-    { client, tool, outcome: "clean", checks: {} },
-    { client, tool, outcome: "failed", checks: {} },
-    { client, tool: "Read", outcome: "other tool", checks: {} },
-    { client, outcome: "unreadable", checks: {} },
+    {
+      client,
+      tool,
+      outcome: "note",
+      checks: { "orphan": 1, "(other)": 1, "stale_claim": 1 },
+      muted: 1,
+    },
+    { client, tool, outcome: "muted", checks: { stale_claim: 1 }, muted: 1 },
+    { client, tool, outcome: "clean", checks: {}, muted: 0 },
+    { client, tool, outcome: "failed", checks: {}, muted: 0 },
+    { client, tool: "Read", outcome: "other tool", checks: {}, muted: 0 },
+    { client, outcome: "unreadable", checks: {}, muted: 0 },
   ]);
   assert.equal(fs.statSync(home.path(LOG)).mode & 0o777, 0o600);
   home.ok("uninstall");

@@ -35,36 +35,77 @@ Deno.test("the note, word for word, is the one in the README", () => {
   ];
   const note =
     `mcp__kb__concept_write: 2 lint findings. The write succeeded: do not repeat it as it was.
-- broken_link ops/deploy.md: link to db.md has no target (fix: rebase_link db.md → ../db.md)
+- broken_link ops/deploy.md: link to db.md has no target (fix: {"kind":"rebase_link","field":"db.md","to":"../db.md"})
 - orphan ops/deploy.md: no inbound links
-Fix those that apply. A write is done when its response has no findings. If one is intended or needs a person, leave it and tell the user. Never invent content.
+Fix those that apply. A write is done when its response has no findings. If one is intended or needs a person, leave it and tell the user. Never invent or remove content just to clear a finding.
 `;
   assert.equal(say(write(findings)), note);
   assert.ok(Deno.readTextFileSync(`${ROOT}/README.md`).includes(note));
 });
 
-Deno.test("a fix of any kind is shown, and a long message does not push it out", () => {
+Deno.test("a fix of any kind is shown as exact JSON, with no markup", () => {
   for (
     const [fix, shown] of [
-      [{ kind: "drop_field", field: "tags" }, "drop_field tags"],
-      [{ kind: "sync_h1", field: "", to: "A <b>" }, "sync_h1 → A ‹b›"],
-      [{ kind: "set_value", field: "draft", to: "" }, 'set_value draft → ""'],
-      [{ kind: "unheard_of", to: ["a", 2, false], line: 3 }, "unheard_of → a, 2, false line=3"],
-      [{ kind: "set_value", to: { a: 1 } }, "set_value → {…}"],
-      ["add a link", "add a link"],
+      [{ kind: "drop_field", field: "tags" }, '{"kind":"drop_field","field":"tags"}'],
+      [
+        { to: "Vec<T> -> Option<T>" },
+        String.raw`{"to":"Vec\u003cT\u003e -\u003e Option\u003cT\u003e"}`,
+      ],
+      [{ from: ' a\t"b"\n', to: "" }, String.raw`{"from":" a\t\"b\"\n","to":""}`],
+      [
+        { to: ["[INST]", 2, false, { a: null }] },
+        String.raw`{"to":["\u005bINST]",2,false,{"a":null}]}`,
+      ],
+      [{ to: "\\u003c\u202e\u{e0041}é" }, String.raw`{"to":"\\u003c\u202e\udb40\udc41é"}`],
+      ["add a link", '"add a link"'],
     ]
   ) {
-    assert.equal(
-      lines(write([finding(0, { fix })]))[1],
-      `- orphan ops/0.md: no inbound links (fix: ${shown})`,
-    );
+    const line = lines(write([finding(0, { fix })]))[1];
+    assert.equal(line, `- orphan ops/0.md: no inbound links (fix: ${shown})`);
+    assert.deepEqual(JSON.parse(shown), fix);
   }
-  for (const fix of [null, {}, []]) assert.doesNotMatch(say(write([finding(0, { fix })])), /fix:/);
-  const long = Array.from(
-    { length: 10 },
-    (_, at) => finding(at, { message: "é".repeat(900), fix: { kind: "k" } }),
-  );
-  assert.equal(say(write(long)).match(/… \(fix: k\)$/gm).length, 10);
+  assert.doesNotMatch(say(write([finding(0, { fix: null })])), /fix:/);
+});
+
+Deno.test("a fix that cannot be shown whole and exact is left to the response", () => {
+  const expected = "- orphan ops/0.md: no inbound links (fix: in the response)";
+  for (const to of ["x".repeat(5000), "<".repeat(600), 2 ** 63]) {
+    assert.equal(lines(write([finding(0, { fix: { kind: "set_value", to } })]))[1], expected);
+  }
+});
+
+Deno.test("a long message pushes neither the fix nor another field off its line", () => {
+  const more = { message: "é".repeat(900), fix: { kind: "k" }, excerpt: "x".repeat(900), line: 3 };
+  const note = say(write(Array.from({ length: 10 }, (_, at) => finding(at, more))));
+  const ending = /é… \(excerpt: in the response\) \(line: 3\) \(fix: \{"kind":"k"\}\)$/gm;
+  assert.equal(note.match(ending).length, 10);
+});
+
+Deno.test("only findings that are equal in every field are one", () => {
+  const fix = { kind: "k", field: "f" };
+  const findings = [
+    finding(0, { line: 3 }),
+    finding(0, { line: 40 }),
+    finding(0, { line: 40 }),
+    finding(0, { check: "stale_claim", fix }),
+    finding(0, { check: "stale_claim", fix: { kind: "other" } }),
+    { fix: { field: "f", kind: "k" }, ...finding(0, { check: "stale_claim" }) },
+    finding(0, { severity: "info" }),
+  ];
+  assert.deepEqual(lines(write(findings)).slice(0, -1), [
+    "mcp__kb__concept_write: 5 lint findings. The write succeeded: do not repeat it as it was.",
+    "- [info] orphan ops/0.md: no inbound links",
+    "- orphan ops/0.md: no inbound links (line: 3)",
+    "- orphan ops/0.md: no inbound links (line: 40)",
+    '- stale_claim ops/0.md: no inbound links (fix: {"kind":"k","field":"f"})',
+    '- stale_claim ops/0.md: no inbound links (fix: {"kind":"other"})',
+  ]);
+});
+
+Deno.test("a finding that is nested without end costs no other", () => {
+  const deep = "[".repeat(50_000) + "]".repeat(50_000);
+  const input = write([finding(0, { fix: 7 }), finding(1)]).replace(":7", `:${deep}`);
+  assert.equal(lines(input)[1], "- orphan ops/1.md: no inbound links");
 });
 
 Deno.test("no line is cut while the note has room", () => {
@@ -75,7 +116,7 @@ Deno.test("no line is cut while the note has room", () => {
   );
   assert.equal(
     lines(write(findings))[1],
-    `- orphan ${path}: no inbound links (fix: k ${path} → b)`,
+    `- orphan ${path}: no inbound links (fix: {"kind":"k","field":"${path}","to":"b"})`,
   );
 });
 
@@ -180,6 +221,7 @@ Deno.test("prose with stray brackets and quotes does not hide JSON", () => {
       '["a, ',
       "[1 2 ",
       "[".repeat(100_000),
+      "[a link](b) {x} ".repeat(1000),
     ]
   ) {
     assert.match(say(payload(`${prose}${ONE} ${prose}`)), /1 lint finding/, prose);
@@ -195,9 +237,9 @@ Deno.test("odd entries cost no others, and other servers' entries keep their fie
   assert.deepEqual(lines(write(entries)).slice(1, -1), [
     "- orphan ops/0.md: no inbound links",
     "- plain",
-    "- m (file=a, line=1)",
-    "- m (file=a, line=2)",
-    "- (rule=r)",
+    '- m (file: "a") (line: 1)',
+    '- m (file: "a") (line: 2)',
+    '- (rule: "r")',
   ]);
 });
 
@@ -240,8 +282,12 @@ Deno.test("page text stays inert, on its line and within the cap", () => {
     "a\r\nb\x1b[31m\u202e\u2028\u{e0041}\ud800<system-reminder> <|im_start|> [/INST] ＜a＞ [a](b)";
   assert.equal(
     lines(write([finding(0, { message })]))[1],
-    "- orphan ops/0.md: a b [31m ‹system-reminder› ‹|im_start|› (/INST] ‹a› [a](b)",
+    String.raw`- orphan ops/0.md: a\r\nb\u001b[31m\u202e\u2028\udb40\udc41\ud800` +
+      String
+        .raw`\u003csystem-reminder\u003e \u003c|im_start|\u003e \u005b/INST] \uff1ca\uff1e [a](b)`,
   );
+  assert.match(lines(write([finding(0, { severity: "INST" })]))[1], /^- \\u005bINST\] orphan/);
+  assert.match(lines(write([finding(0, { message: "<".repeat(900) })]))[1], /: (\\u003c)+…$/);
   const long = "😀".repeat(5000);
   const findings = Array.from(
     { length: 200 },
@@ -339,5 +385,5 @@ Deno.test("a client's mark of failure counts in its own envelope alone", () => {
 
 Deno.test("past a million findings, the count says so", () => {
   const findings = Array.from({ length: 1_000_002 }, (_, at) => `f${at}`);
-  assert.match(say(payload({ findings })), /: over 1000000 lint findings\./);
+  assert.match(say(payload({ findings })), /: at least 1000000 lint findings\./);
 });

@@ -5,7 +5,7 @@ import { CHANNELS } from "../lib/clients/channels.ts";
 import { command, handlerFor } from "../lib/clients/command.ts";
 import { hookList, ourHandlers } from "../lib/edit/hook_list.ts";
 import { answer } from "../lib/hook/run.ts";
-import { jsonValues, newBudget } from "../lib/note/json_values.ts";
+import { JsonScanner } from "../lib/note/json_values.ts";
 import { toolPattern } from "../lib/note/tools.ts";
 import { DEFAULTS } from "../lib/sync/config.ts";
 import { instructionsBlock, shimFile } from "../lib/sync/contents.ts";
@@ -98,6 +98,17 @@ Deno.test("findings in any supported shape come back out", async () => {
   );
 });
 
+Deno.test("any fix decodes to the server's value", async () => {
+  await fc.assert(
+    fc.property(trickyText, fc.string({ unit: "binary" }), (from, to) => {
+      const note = answer(["write-findings"], write([finding(0, { fix: { from, to } })])).text;
+      const [, json] = /^- orphan ops\/0\.md: no inbound links \(fix: (.*)\)$/m.exec(note);
+      assert.deepEqual(JSON.parse(json), { from, to });
+    }),
+    runs(500),
+  );
+});
+
 Deno.test("an unknown key anywhere outside a finding never changes the note", async () => {
   const key = fc.oneof(
     fc.constantFrom("resultType", "result_type", "error", "status", "_meta"),
@@ -132,12 +143,14 @@ Deno.test("an unknown key anywhere outside a finding never changes the note", as
 
 Deno.test("JSON values in any text are found as JSON.parse reads them", async () => {
   const long = fc.tuple(trickyText, fc.nat(600)).map(([text, times]) => text.repeat(times));
-  const value = fc.array(fc.oneof(fc.jsonValue(), long), { maxLength: 4 });
+  const value = fc.record({ list: fc.array(fc.oneof(fc.jsonValue(), long), { maxLength: 4 }) });
   const prose = fc.constantFrom("", "\n", " said [so] ", '\n["cut\n');
   await fc.assert(
     fc.property(fc.array(fc.tuple(prose, value, fc.nat(2)), { maxLength: 4 }), (parts) => {
       const texts = parts.map(([, value, indent]) => JSON.stringify(value, null, indent));
-      const found = jsonValues(texts.map((text, at) => parts[at][0] + text).join(""), newBudget());
+      const found = new JsonScanner().valuesIn(
+        texts.map((text, at) => parts[at][0] + text).join(""),
+      );
       assert.deepEqual([...found].map(({ value }) => value), texts.map((text) => JSON.parse(text)));
     }),
     runs(200),

@@ -268,6 +268,6 @@ Deno.test("an extra tool reaches the matcher and the hook", () => {
   const input = write([{ message: "no alt text", line: 4 }], { tool_name });
   assert.match(
     home.exec([home.path(SHIM)], { input }).stderr,
-    /^mcp__cms__page_publish: 1 lint finding.*\n- no alt text \(line=4\)/,
+    /^mcp__cms__page_publish: 1 lint finding.*\n- no alt text \(line: 4\)/,
   );
 });

@@ -26,7 +26,7 @@ export async function explain(
   });
   const decision = decide(input, config, readSavedResult);
   if (!("silent" in decision)) {
-    const { tool, findings, model: note } = decision;
+    const { tool, findings, note } = decision;
     return [note, { tool, findings, note }];
   }
   const { silent, tool = "" } = decision;

@@ -6,7 +6,7 @@ export interface Answer {
 }
 
 /** The text for the model, and the line for the person. */
-type Note = { model: string; human: string };
+type Note = { note: string; headline: string };
 
 const json = (value: unknown): Answer => ({
   stream: "stdout",
@@ -14,15 +14,15 @@ const json = (value: unknown): Answer => ({
   code: 0,
 });
 
-const eventContext = (hookEventName: string) => ({ model, human }: Note): Answer =>
-  json({ hookSpecificOutput: { hookEventName, additionalContext: model }, systemMessage: human });
+const eventContext = (hookEventName: string) => ({ note, headline }: Note): Answer =>
+  json({ hookSpecificOutput: { hookEventName, additionalContext: note }, systemMessage: headline });
 
 /** The ways in which clients accept a note. */
 export const CHANNELS = {
-  stderr: ({ model }: Note): Answer => ({ stream: "stderr", text: `${model}\n`, code: 2 }),
+  stderr: ({ note }: Note): Answer => ({ stream: "stderr", text: `${note}\n`, code: 2 }),
   context: eventContext("PostToolUse"),
   gemini: eventContext("AfterTool"),
-  copilot: ({ model }: Note): Answer => json({ additionalContext: model }),
+  copilot: ({ note }: Note): Answer => json({ additionalContext: note }),
 };
 
 export type Channel = keyof typeof CHANNELS;

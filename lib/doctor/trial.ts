@@ -68,7 +68,7 @@ async function trial({ id, hook }: Client, shell: string, machine: Machine): Pro
   });
 
   const decision = decide(PAYLOAD, { extraTools: [], mute: [] }, () => undefined);
-  const { stream, text, code } = CHANNELS[channel](decision as { model: string; human: string });
+  const { stream, text, code } = CHANNELS[channel](decision as { note: string; headline: string });
   const printed = outcome?.code === code ? outcome[stream] : "";
   if (printed === text || stream === "stderr" && printed.includes(text)) return [];
   if (printed.includes(text)) {

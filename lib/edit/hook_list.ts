@@ -1,10 +1,10 @@
 import type { CommandHook } from "../clients/client.ts";
 import { isOurCommand } from "../clients/command.ts";
+import { canonicalJson } from "../note/json_values.ts";
 import { checkAccepted } from "./dialect.ts";
 import { type Edit, lineAt, lineEnding, notOurs, Refusal, SHIM_NAME } from "./edit.ts";
 import {
   appendItem,
-  canonicalJson,
   hasComment,
   items,
   member,

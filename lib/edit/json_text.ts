@@ -7,7 +7,6 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-import { isRecord } from "../note/json_values.ts";
 import { lineAt, lineEnding, Refusal, unlessRefused } from "./edit.ts";
 
 export { getNodeValue as valueOf, type Node } from "jsonc-parser";
@@ -65,17 +64,6 @@ export function nodeAt(root: Node | undefined, keys: string[]): Node | undefined
 
 export function items(list: Node | undefined): Node[] {
   return list?.type === "array" ? list.children! : [];
-}
-
-/** JSON text with sorted keys, equal for equal values. */
-export function canonicalJson(value: unknown): string {
-  return JSON.stringify(
-    value,
-    (_, item) =>
-      isRecord(item)
-        ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => a < b ? -1 : 1))
-        : item,
-  );
 }
 
 function source(text: string, node: Node): string {

@@ -1,16 +1,29 @@
 import { type Notice, unwrap } from "../clients/wire.ts";
 import { type Finding, findingsIn } from "./findings.ts";
 import { inert } from "./inert.ts";
-import { leadingObject } from "./json_values.ts";
-import { noteFor } from "./message.ts";
+import { isRecord, parseOrNothing } from "./json_values.ts";
+import { counted, noteFor } from "./message.ts";
 import { toolPattern, WRITE_TOOLS } from "./tools.ts";
 
 export type Silence = "other tool" | "failed" | "clean" | "muted" | "unreadable";
 
 /** What becomes of one payload. The channels, the log and `explain` only render this. */
-export type Decision =
-  | { tool: string; findings: Finding[]; model: string; human: string }
-  | { tool?: string; findings?: Finding[]; silent: Silence };
+export type Decision = Noted | Silent;
+
+export interface Noted {
+  tool: string;
+  findings: Finding[];
+  muted: Finding[];
+  note: string;
+  /** One line for the person. */
+  headline: string;
+}
+
+export interface Silent {
+  silent: Silence;
+  tool?: string;
+  muted?: Finding[];
+}
 
 /** The part of the config that bears on a note. */
 export interface Rules {
@@ -25,8 +38,8 @@ export function decide(
   { extraTools, mute }: Rules,
   readSaved: (notice: Notice) => string | undefined,
 ): Decision {
-  const payload = leadingObject(input);
-  const call = payload && unwrap(payload);
+  const payload = parseOrNothing(input);
+  const call = isRecord(payload) ? unwrap(payload) : undefined;
   if (!call) return { silent: "unreadable" };
   const { tool, exactTool, failed, response, notice } = call;
   const listed = new RegExp(toolPattern(extraTools)).exec(exactTool ?? tool)?.[1];
@@ -34,21 +47,18 @@ export function decide(
   if (failed) return { tool, silent: "failed" };
 
   const saved = notice && readSaved(notice);
-  const { findings: all, otherwise } = findingsIn(saved ?? response);
+  const { findings: all, isCut, otherwise } = findingsIn(saved ?? response);
   if (all.length === 0) {
     const isLost = saved === undefined && (notice || response === undefined);
     return { tool, silent: isLost ? "unreadable" : otherwise };
   }
-  const findings = mute.length
-    ? all.filter(({ check }) => !mute.includes(check.toLowerCase()))
-    : all;
-  if (findings.length === 0) return { tool, findings: all, silent: "muted" };
+  const isMuted = ({ check }: Finding): boolean => mute.includes(check.toLowerCase());
+  const muted = all.filter(isMuted);
+  const findings = all.filter((finding) => !isMuted(finding));
+  if (findings.length === 0) return { tool, muted, silent: "muted" };
 
-  const count = `${findings.length} finding${findings.length === 1 ? "" : "s"}`;
-  return {
-    tool,
-    findings,
-    model: noteFor(tool, findings, WRITE_TOOLS.includes(listed)),
-    human: `cartographer: ${count} after ${inert(listed, 128)}`,
-  };
+  const note = noteFor({ tool, isCartographers: WRITE_TOOLS.includes(listed), findings, isCut });
+  const count = counted(findings.length, "finding");
+  const headline = `cartographer: ${count} after ${inert(listed, 128)}`;
+  return { tool, findings, muted, note, headline };
 }

@@ -1,115 +1,127 @@
-import { isRecord, jsonValues, newBudget } from "./json_values.ts";
+// The findings in a server's response, whatever its shape.
+import { canonicalJson, isRecord, JsonScanner } from "./json_values.ts";
 
-/** One finding. A text that the server left out is empty. */
+/** One finding. A text that the server left out is empty. Any other field is as it came. */
 export interface Finding {
   check: string;
   path: string;
   message: string;
   severity: string;
-  /** The repair that the server worked out, as it came. */
-  fix?: unknown;
+  [other: string]: unknown;
 }
 
-/** The distinct findings of a response in the server's order, and why there may be none. */
+/** What a response says. */
 export interface Reading {
+  /** The distinct findings, in the server's order. */
   findings: Finding[];
+  /** Whether there were too many to read them all. */
+  isCut: boolean;
+  /** Why there are none, if there are none. */
   otherwise: "clean" | "failed" | "unreadable";
+}
+
+/** A search through one response. */
+interface Search extends Reading {
+  scanner: JsonScanner;
 }
 
 /** Keys under which MCP or the server puts a result. `repaired` and `similar` are not. */
 const CARRIERS = new Set(["content", "structuredContent", "text", "results"]);
-/** One more than this is read, to show that there are more. No real list in a payload is as long. */
-export const MAX_FINDINGS = 1_000_000;
+const MAX_FINDINGS = 1_000_000;
 const MAX_DEPTH = 32;
 /** How `supersede`, which answers in text, introduces its list. */
 const LABEL = "findings:\n";
 const STARTS_LIST = /findings"?:\s*\[\s*[{"]/;
 
 export function findingsIn(response: unknown): Reading {
-  const reading: Reading = { findings: [], otherwise: "clean" };
-  const isNew = newness();
-  const budget = newBudget();
-
-  const collect = (entries: unknown): void => {
-    if (!Array.isArray(entries)) return;
-    entries.some((entry) => {
-      const finding = reading.findings.length <= MAX_FINDINGS && toFinding(entry);
-      if (finding && isNew(finding)) reading.findings.push(finding);
-      return finding === false;
-    });
-  };
-
-  const visitText = (text: string, depth: number): void => {
-    if (text.startsWith("write_gate")) reading.otherwise = "failed";
-    else if (text.includes("findings")) {
-      const { misses } = budget;
-      for (const { value, start } of jsonValues(text, budget)) {
-        if (text.endsWith(LABEL, start)) collect(value);
-        else visit(value, depth + 1);
-      }
-      if (budget.misses > misses && STARTS_LIST.test(text)) reading.otherwise = "unreadable";
-    }
-  };
-
-  const visit = (value: unknown, depth: number): void => {
-    if (depth > MAX_DEPTH) return;
-    if (typeof value === "string") {
-      visitText(value, depth);
-    } else if (Array.isArray(value)) {
-      for (const item of value) visit(item, depth + 1);
-    } else if (isRecord(value)) {
-      // MCP's own mark of failure stands beside `content`.
-      if (value.isError && (depth === 0 || value.content)) {
-        return void (reading.otherwise = "failed");
-      }
-      collect(value.findings);
-      for (const key in value) if (CARRIERS.has(key)) visit(value[key], depth + 1);
-    }
-  };
-
-  visit(response, 0);
-  return reading;
+  const scanner = new JsonScanner();
+  const search: Search = { findings: [], isCut: false, otherwise: "clean", scanner };
+  visit(response, 0, search);
+  return { findings: distinct(search.findings), isCut: search.isCut, otherwise: search.otherwise };
 }
 
-/** A test that is true the first time it sees a finding. Most are told apart by one text alone. */
-function newness(): (finding: Finding) => boolean {
-  const firsts = new Map<string, Finding>();
-  const later = new Set<string>();
-  return (finding) => {
-    const { path, check, message } = finding;
-    const first = firsts.get(path || message);
-    if (!first) return Boolean(firsts.set(path || message, finding));
-    if (first.check === check && first.message === message && first.path === path) return false;
-    return later.size < later.add(`${path}\0${check}\0${message}`).size;
-  };
-}
-
-function toFinding(entry: unknown): Finding | undefined {
-  if (typeof entry === "string" && entry) {
-    return { check: "", path: "", message: entry, severity: "", fix: undefined };
+function visit(value: unknown, depth: number, search: Search): void {
+  if (depth > MAX_DEPTH) return;
+  if (typeof value === "string") {
+    visitText(value, depth, search);
+  } else if (Array.isArray(value)) {
+    for (const item of value) visit(item, depth + 1, search);
+  } else if (isRecord(value)) {
+    visitRecord(value, depth, search);
   }
-  if (!isRecord(entry)) return;
-  const finding = {
-    check: scalar(entry.check),
-    path: scalar(entry.path),
-    message: scalar(entry.message),
-    severity: scalar(entry.severity),
-    fix: entry.fix,
+}
+
+function visitRecord(record: Record<string, unknown>, depth: number, search: Search): void {
+  // MCP's own mark of failure stands beside `content`.
+  if (record.isError && (depth === 0 || record.content)) {
+    search.otherwise = "failed";
+    return;
+  }
+  collect(record.findings, search);
+  for (const key in record) {
+    if (CARRIERS.has(key)) visit(record[key], depth + 1, search);
+  }
+}
+
+function visitText(text: string, depth: number, search: Search): void {
+  if (text.startsWith("write_gate")) {
+    search.otherwise = "failed";
+    return;
+  }
+  if (!text.includes("findings")) return;
+  const falseStartsBefore = search.scanner.falseStarts;
+  for (const { value, start } of search.scanner.valuesIn(text)) {
+    if (text.endsWith(LABEL, start)) collect(value, search);
+    else visit(value, depth + 1, search);
+  }
+  const isBroken = search.scanner.falseStarts > falseStartsBefore;
+  if (isBroken && STARTS_LIST.test(text)) search.otherwise = "unreadable";
+}
+
+function collect(entries: unknown, search: Search): void {
+  if (!Array.isArray(entries)) return;
+  for (const entry of entries) {
+    if (search.findings.length === MAX_FINDINGS) {
+      search.isCut = true;
+      return;
+    }
+    const finding = toFinding(entry);
+    if (finding) search.findings.push(finding);
+  }
+}
+
+/** Other servers' entries can be plain texts, or have none of Cartographer's fields. */
+function toFinding(entry: unknown): Finding | undefined {
+  if (typeof entry === "string" && entry) return toFinding({ message: entry });
+  if (!isRecord(entry) || Object.keys(entry).length === 0) return undefined;
+  if (isDeeperThan(MAX_DEPTH, entry)) return undefined;
+  const { check, path, message, severity, ...others } = entry;
+  return {
+    check: asText(check),
+    path: asText(path),
+    message: asText(message),
+    severity: asText(severity),
+    ...others,
   };
-  if (finding.check && finding.path && finding.message) return finding;
-
-  // Another server's entry: its own fields say what and where, and tell it from its neighbours.
-  const others = otherFields(entry, Object.keys(finding));
-  if (others.length > 0) finding.message = `${finding.message} (${others.join(", ")})`.trim();
-  return finding.check || finding.path || finding.message ? finding : undefined;
 }
 
-/** The texts and numbers in `record` under keys that are not `known`, as `key=value`. */
-export function otherFields(record: Record<string, unknown>, known: string[]): string[] {
-  return Object.keys(record).filter((key) => !known.includes(key) && scalar(record[key]))
-    .map((key) => `${key}=${record[key]}`);
+function asText(value: unknown): string {
+  if (value === undefined || value === null) return "";
+  return typeof value === "string" ? value : JSON.stringify(value);
 }
 
-export function scalar(value: unknown): string {
-  return typeof value === "string" ? value : typeof value === "number" ? String(value) : "";
+/** `JSON.stringify` overflows the stack on a deep value, which would cost the other findings. */
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
+}
+
+/** A batch repeats findings, and `structuredContent` repeats them all, in another order of keys. */
+function distinct(findings: Finding[]): Finding[] {
+  const byContent = new Map<string, Finding>();
+  for (const finding of findings) {
+    const content = canonicalJson(finding);
+    if (!byContent.has(content)) byContent.set(content, finding);
+  }
+  return [...byContent.values()];
 }

@@ -1,68 +1,19 @@
-/** The most objects and arrays, nested or side by side, in a parsed value. This bounds memory. */
-const MAX_CONTAINERS = 4_000_000;
-/** What a false start costs at the least, in characters: a failed parse is slow. */
-const MISS = 2000;
+// Finding JSON in text, in linear time and bounded memory.
+
+/** The most `{` and `[` in a text that is parsed. Each can become an object, so this bounds memory. */
+const MAX_BRACKETS = 4_000_000;
+/** A false start can cost a pass over the whole text, so this bounds time. */
+const MAX_FALSE_STARTS = 32;
+/** How JSON that can hold findings begins, and prose seldom does. The last is `supersede`'s list. */
+const OPENING = /\{\s*"|\[\s*[{"]|(?<=:\n)\[/g;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** One payload's false starts: their number, and the characters that they may still read. */
-export function newBudget(): { misses: number; left: number } {
-  return { misses: 0, left: 10_000 * MISS };
-}
-
-// Where the first value most likely ends: at the end, or before the short blocks that follow.
-const LIKELY_END = /[}\]](?=\{"|\n+[^\s}\]]|\s*$)/g;
-
-/** Yields each JSON object or array in `text` with its offset, whatever stands between them. */
-export function* jsonValues(
-  text: string,
-  budget: ReturnType<typeof newBudget>,
-): Generator<{ value: unknown; start: number }> {
-  const opener = /[[{]/g;
-  /** Brackets that an earlier scan left open, the last first. A scan from one would end as that did. */
-  let unclosed: number[] = [];
-  let spare = 3 * text.length;
-  for (let first = true; budget.left > 0 && opener.test(text); first = false) {
-    const start = opener.lastIndex - 1;
-    while (unclosed.at(-1)! < start) unclosed.pop();
-    if (unclosed.at(-1) === start) continue;
-
-    // The bulk is nearly always the first value, and a good guess is cheaper than a scan.
-    LIKELY_END.lastIndex = Math.max(start, text.length - 4096);
-    let end = first && text.length <= MAX_CONTAINERS && LIKELY_END.test(text)
-      ? LIKELY_END.lastIndex
-      : 0;
-    let value = end && parse(text.slice(start, end));
-    if (!value) {
-      const span = scan(text, start);
-      if (!span) return;
-      end = span.end;
-      if (span.open.length === 0) value = parse(text.slice(start, end));
-      else if (unclosed.length === 0) unclosed = span.open.reverse();
-    }
-    if (value) {
-      opener.lastIndex = end;
-      yield { value, start };
-    } else {
-      // The search goes on inside a false start: prose can open a value and never close it.
-      budget.misses++;
-      budget.left -= MISS + ((spare -= end - start) < 0 ? end - start : 0);
-    }
-  }
-}
-
-/** The object that `text` starts with. What is inside a broken one is not looked at. */
-export function leadingObject(text: string): Record<string, unknown> | undefined {
-  const start = text.search(/\S/);
-  if (text[start] !== "{") return;
-  const value = text.length <= MAX_CONTAINERS && parse(text) ||
-    parse(text.slice(start, scan(text, start)?.end ?? start));
-  return isRecord(value) ? value : undefined;
-}
-
-function parse(text: string): unknown {
+/** The value of `text`, or undefined if it is not JSON or is past the limit. */
+export function parseOrNothing(text: string): unknown {
+  if (hasTooManyBrackets(text)) return undefined;
   try {
     return JSON.parse(text);
   } catch {
@@ -70,38 +21,65 @@ function parse(text: string): unknown {
   }
 }
 
-// Each step is bounded, so that the pattern engine's stack stays small.
-const BETWEEN_BRACKETS = /(?:"[^"\\\n]*(?:\\.[^"\\\n]*){0,99}"|[\s\d:,.+Eaeflnrstu-]+){0,99}/y;
-const INSIDE_STRING = /(?:[^"\\\n]+|\\.){0,999}/y;
+/** JSON text with sorted keys, equal for equal values. */
+export function canonicalJson(value: unknown): string {
+  return JSON.stringify(value, (_key, item) => isRecord(item) ? withSortedKeys(item) : item);
+}
 
-/**
- * Reads up to where the bracket at `start` closes, or where the text shows itself not to be JSON
- * with brackets still `open`. Undefined past `MAX_CONTAINERS`.
- */
-function scan(text: string, start: number): { end: number; open: number[] } | undefined {
-  const open: number[] = [];
-  let at = start;
-  const pass = (pattern: RegExp): boolean => {
-    const from = pattern.lastIndex = at;
-    pattern.test(text);
-    at = pattern.lastIndex;
-    return at > from;
-  };
-  for (let containers = 0;;) {
-    const char = text[at];
-    if (char === "{" || char === "[") {
-      if (++containers > MAX_CONTAINERS) return;
-      open.push(at++);
-    } else if (char === "}" || char === "]") {
-      at++;
-      open.pop();
-      if (open.length === 0) return { end: at, open };
-    } else if (!pass(BETWEEN_BRACKETS)) {
-      if (char !== '"') return { end: at, open };
-      // A string with too many escapes for one step, or one that never ends.
-      for (at++; pass(INSIDE_STRING););
-      if (text[at] !== '"') return { end: at, open };
-      at++;
+function withSortedKeys(record: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.keys(record).sort().map((key) => [key, record[key]]));
+}
+
+/** Looks through the texts of one payload, which share the limit on false starts. */
+export class JsonScanner {
+  /** How often something began like JSON and was not. */
+  falseStarts = 0;
+
+  /** Each JSON object or list in `text` with its offset, whatever stands between them. */
+  *valuesIn(text: string): Generator<{ value: unknown; start: number }> {
+    let from = 0;
+    while (this.falseStarts < MAX_FALSE_STARTS) {
+      OPENING.lastIndex = from;
+      const start = OPENING.exec(text)?.index;
+      if (start === undefined) return;
+      const end = endOfValue(text, start);
+      const value = end === undefined ? undefined : parseOrNothing(text.slice(start, end));
+      if (end === undefined || value === undefined) {
+        // The search goes on inside a false start: prose can open a value and never close it.
+        this.falseStarts++;
+        from = start + 1;
+      } else {
+        yield { value, start };
+        from = end;
+      }
     }
   }
+}
+
+/** The offset after the bracket that closes the one at `start`, if any does. */
+function endOfValue(text: string, start: number): number | undefined {
+  let depth = 0;
+  let isInString = false;
+  for (let at = start; at < text.length; at++) {
+    const char = text[at];
+    if (isInString) {
+      if (char === "\\") at++;
+      else if (char === '"') isInString = false;
+    } else if (char === '"') {
+      isInString = true;
+    } else if (char === "{" || char === "[") {
+      depth++;
+    } else if (char === "}" || char === "]") {
+      depth--;
+      if (depth === 0) return at + 1;
+    }
+  }
+}
+
+function hasTooManyBrackets(text: string): boolean {
+  if (text.length <= MAX_BRACKETS) return false;
+  const bracket = /[{[]/g;
+  let count = 0;
+  while (count <= MAX_BRACKETS && bracket.test(text)) count++;
+  return count > MAX_BRACKETS;
 }

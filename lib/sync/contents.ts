@@ -12,7 +12,6 @@ import { markedBlock } from "../edit/block.ts";
 import type { Edit } from "../edit/edit.ts";
 import { HEADER, ownFile, reserved } from "../edit/own_file.ts";
 import { fill, quoteBatch, quoteSh } from "../edit/shell.ts";
-import { wayOut } from "../note/message.ts";
 import { toolPattern } from "../note/tools.ts";
 import type { Program } from "../system/programs.ts";
 import type { Config } from "./config.ts";
@@ -76,7 +75,8 @@ export function pluginFile(id: string, source: Plugin["source"], extraTools: str
 
 const INSTRUCTIONS = [
   "A successful Cartographer write can return lint `findings`. It was saved: do not repeat it as it was.",
-  ...wayOut(false).split(/ (?=If one)/),
+  "Fix those that apply. A write is done when its response has no findings.",
+  "If one is intended or needs a person, leave it and tell the user. Never invent content.",
 ];
 /** What release 0.1 wrote. */
 const EARLIER_INSTRUCTIONS = [

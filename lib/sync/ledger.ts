@@ -1,6 +1,6 @@
 // The list beside the shim. It only says where to look, so a missing or damaged one is no error.
 import { dirname, isAbsolute, join, sep } from "node:path";
-import { isRecord, leadingObject } from "../note/json_values.ts";
+import { isRecord, parseOrNothing } from "../note/json_values.ts";
 import { stat, textOf } from "../system/files.ts";
 import { ancestors, dataFolder, fromHome, type Machine } from "../system/places.ts";
 import { type Step, stillHolds } from "./step.ts";
@@ -20,7 +20,8 @@ export function ledgerPath(machine: Machine): string {
 export function readLedger(machine: Machine): Ledger | undefined {
   const text = textOf(ledgerPath(machine));
   if (!text) return;
-  const { profiles, made } = leadingObject(text) ?? {};
+  const value = parseOrNothing(text);
+  const { profiles, made } = isRecord(value) ? value : {};
   const paths = (list: unknown): string[] =>
     [list].flat().map((path) => typeof path === "string" ? fromHome(path, machine) : "").filter(
       isAbsolute,
