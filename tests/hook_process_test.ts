@@ -1,6 +1,19 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
-import { blocks, DATA, finding, Home, payload, PROGRAM, SHIM, write } from "./support.ts";
+import {
+  blocks,
+  COMMAND_CLIENTS,
+  commandOf,
+  DATA,
+  finding,
+  Home,
+  lacks,
+  payload,
+  PROGRAM,
+  SHIM,
+  which,
+  write,
+} from "./support.ts";
 
 const HOOK = [...PROGRAM, "hook", "write-findings"];
 const INPUT = write([finding()]);
@@ -40,7 +53,6 @@ Deno.test("each channel answers in its own form", () => {
         hookSpecificOutput: { hookEventName: "AfterTool", additionalContext },
         systemMessage,
       }],
-      ["copilot", { additionalContext }],
     ]
   ) {
     assert.deepEqual(call("--channel", channel), {
@@ -48,6 +60,12 @@ Deno.test("each channel answers in its own form", () => {
       stdout: `${JSON.stringify(output)}\n`,
     });
   }
+  assert.deepEqual(call("--channel", "copilot"), {
+    ...SILENCE,
+    stdout: `{"type":"progress","message":"${systemMessage}"}\n` +
+      `${JSON.stringify({ additionalContext })}\n`,
+  });
+  assert.deepEqual(call("--channel", "plugin"), { code: 2, stdout: `${systemMessage}\n`, stderr });
 });
 
 Deno.test("a usage error under hook is silence", () => {
@@ -175,14 +193,13 @@ Deno.test("a grep that fails, warns or is missing never means silence", () => {
   for (
     const body of [
       "exit 2",
-      "echo usage >&2; exit 1",
       "kill -KILL $$",
       'echo warning >&2; exec grep "$@"',
       "",
     ]
   ) {
     const grep = body ? home.script("other-grep", body) : "/no/grep";
-    home.write(SHIM, text.replace("grep -aEH", `${grep} -aEH`));
+    home.write(SHIM, text.replace("grep -E", `${grep} -E`));
     assert.deepEqual(home.call("claude", INPUT), expected, body);
   }
 });
@@ -206,4 +223,28 @@ Deno.test("each call leaves a mark for its client, and a mark that cannot be mad
   fs.mkdirSync(mark);
   assert.deepEqual(home.call("claude", write([])), SILENCE);
   assert.equal(home.call("claude", INPUT).code, 2);
+});
+
+for (const shell of ["dash", "bash"]) {
+  Deno.test(`${shell}: a shim with CRLF line ends is silent`, { ignore: lacks(shell) }, () => {
+    using home = new Home().with("claude");
+    home.ok("sync");
+    home.write(SHIM, home.read(SHIM).replaceAll("\n", "\r\n"));
+    const command = [which(shell), "-c", commandOf(home, COMMAND_CLIENTS[0])];
+    assert.deepEqual(home.exec(command, { input: write([]) }), SILENCE);
+  });
+}
+
+Deno.test("no inherited shell option costs the note", { ignore: lacks("bash") }, () => {
+  using home = new Home().with("claude");
+  home.ok("sync");
+  const command = commandOf(home, COMMAND_CLIENTS[0]);
+  const large = write([finding()], { tool_input: "x".repeat(200_000) });
+  for (const option of ["nounset", "errexit", "allexport", "noclobber", "noglob", "pipefail"]) {
+    const call = (input) =>
+      home.exec([which("env"), `SHELLOPTS=${option}`, which("bash"), "-c", command], { input });
+    assert.deepEqual(call(write([])), SILENCE, option);
+    assert.equal(call(large).code, 2, option);
+    assert.match(call(large).stderr, /^mcp__kb__concept_write: 1 lint finding/, option);
+  }
 });

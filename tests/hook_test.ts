@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { answer } from "../lib/hook/run.ts";
 import { blocks, exec, finding, fixture, Home, payload, ROOT, write } from "./support.ts";
 
-const say = (input, ...args) => answer(["write-findings", ...args], input)?.text;
+const say = (input, ...args) => answer(["write-findings", ...args], input)?.stderr;
 const lines = (input, ...args) => say(input, ...args).trimEnd().split("\n");
 const ONE = JSON.stringify({ findings: [finding()] });
 

@@ -139,7 +139,7 @@ Deno.test("OpenCode 1 and Kilo: direct calls and code mode", async () => {
   assert.equal(notes((await after("clean")).content), 0);
   assert.deepEqual([toasts.length, toasts[0]], [
     7,
-    "cartographer: 1 finding after kb_concept_write",
+    "cartographer: 1 finding after concept_write",
   ]);
 
   const { input } = event("opencode-1/codemode-outer");
@@ -174,7 +174,7 @@ Deno.test("Pi: direct calls, code mode and rejected writes", async () => {
     ui: { notify: (text) => shown.push(text) },
   });
   assert.deepEqual([notes(content), shown], [1, [
-    "cartographer: 1 finding after mcp__cartographer__concept_write",
+    "cartographer: 1 finding after concept_write",
   ]]);
 
   const outer = (toolCallId) =>

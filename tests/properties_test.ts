@@ -88,7 +88,7 @@ Deno.test("the instructions block comes and goes without a trace, whatever follo
 Deno.test("findings in any supported shape come back out", async () => {
   await fc.assert(
     fc.property(wrapped, ({ list, input }) => {
-      const text = answer(["write-findings"], input)?.text;
+      const text = answer(["write-findings"], input)?.stderr;
       if (list.length === 0) return assert.equal(text, undefined);
       assert.match(text, new RegExp(`^mcp__kb__concept_write: ${list.length} lint finding`));
       const shown = list.filter(({ check, path }) => text.includes(` ${check} ${path}`));
@@ -101,7 +101,7 @@ Deno.test("findings in any supported shape come back out", async () => {
 Deno.test("any fix decodes to the server's value", async () => {
   await fc.assert(
     fc.property(trickyText, fc.string({ unit: "binary" }), (from, to) => {
-      const note = answer(["write-findings"], write([finding(0, { fix: { from, to } })])).text;
+      const note = answer(["write-findings"], write([finding(0, { fix: { from, to } })])).stderr;
       const [, json] = /^- orphan ops\/0\.md: no inbound links \(fix: (.*)\)$/m.exec(note);
       assert.deepEqual(JSON.parse(json), { from, to });
     }),
@@ -157,9 +157,9 @@ Deno.test("JSON values in any text are found as JSON.parse reads them", async ()
   );
 });
 
-function checkAnswer(channel, { code, stream, text }) {
-  assert.deepEqual([code, stream], channel === "stderr" ? [2, "stderr"] : [0, "stdout"]);
-  const output = channel === "stderr" ? { additionalContext: text } : JSON.parse(text);
+function checkAnswer(channel, { code, stdout, stderr }) {
+  assert.equal(code, channel === "stderr" || channel === "plugin" ? 2 : 0);
+  const output = code ? { additionalContext: stderr } : JSON.parse(stdout.split("\n").at(-2));
   const message = (output.hookSpecificOutput ?? output).additionalContext;
   assert.ok(new TextEncoder().encode(message).length <= 4000 && message.isWellFormed());
   assert.ok(message.trimEnd().split("\n").length <= 13);
@@ -193,14 +193,7 @@ Deno.test("any bytes get the same valid answer from the program and from the shi
           input,
         });
         assert.deepEqual(home.exec([home.path(SHIM), "--channel", channel], { input }), direct);
-        const stream = direct.stdout ? "stdout" : "stderr";
-        if (direct.code || direct[stream]) {
-          checkAnswer(channel, {
-            code: direct.code,
-            stream,
-            text: direct[stream],
-          });
-        }
+        if (direct.code || direct.stdout || direct.stderr) checkAnswer(channel, direct);
       },
     ),
     runs(40),
@@ -217,6 +210,8 @@ const MUST_REACH = [
     null,
     1,
   ),
+  write([finding()]).replace("{", `{${"\n".repeat(10_001)}`),
+  write([finding()], { a: 1 }).replace("{", `{"b":[${"\n{},".repeat(10_001)}\n{}],`),
   payload("… The full result is saved to"),
   payload('superseded\nfindings:\n["x"]'),
   payload('{"f\\u0069ndings":["x"]}'),

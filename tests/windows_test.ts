@@ -107,10 +107,10 @@ Deno.test("the .cmd shim under wine", {
     await fc.assert(
       fc.property(name, (name) => {
         install(name);
-        base.write("plugin.mjs", pluginFile("cline", "cline", []).add({}));
+        base.write("plugin.mjs", pluginFile("cline", "cline", DEFAULTS).add({}));
         assert.match(
           wine([NODE, onWindows(host)], "", { DATA: onWindows(base.path(name)) }).output,
-          /^\[\["hook","write-findings","--client","cline"\],".*kb__supersede/,
+          /^\[\["hook","write-findings","--client","cline","--channel","plugin"\],".*kb__supersede/,
         );
       }),
       { ...runs(8), examples: [["Jo O'Neil & é (x)"], ["100%PATH%"]], endOnFailure: true },

@@ -21,9 +21,12 @@ export async function explain(
   file: string | undefined,
   config: Config,
 ): Promise<[string, unknown]> {
-  const input = await readInput(false, file === "-" ? undefined : file).catch((error) => {
+  let input: string;
+  try {
+    input = await readInput(file === "-" ? undefined : file);
+  } catch (error) {
     throw new Error(`${file}: cannot be read: ${cause(error)}`);
-  });
+  }
   const decision = decide(input, config, readSavedResult);
   if (!("silent" in decision)) {
     const { tool, findings, note } = decision;

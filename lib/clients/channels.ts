@@ -1,29 +1,32 @@
-/** What the hook prints, where, and the code it exits with. */
+/** What the hook prints, and the code that it exits with. */
 export interface Answer {
-  stream: "stdout" | "stderr";
-  text: string;
+  stdout: string;
+  stderr: string;
   code: 0 | 2;
 }
 
-/** The text for the model, and the line for the person. */
-type Note = { note: string; headline: string };
+/** The note for the model, and the line for the person. */
+type Feedback = { note: string; headline: string };
 
-const json = (value: unknown): Answer => ({
-  stream: "stdout",
-  text: `${JSON.stringify(value)}\n`,
-  code: 0,
-});
+function jsonLines(...values: unknown[]): Answer {
+  const stdout = values.map((value) => `${JSON.stringify(value)}\n`).join("");
+  return { stdout, stderr: "", code: 0 };
+}
 
-const eventContext = (hookEventName: string) => ({ note, headline }: Note): Answer =>
-  json({ hookSpecificOutput: { hookEventName, additionalContext: note }, systemMessage: headline });
+function eventContext(hookEventName: string, { note, headline }: Feedback): Answer {
+  const hookSpecificOutput = { hookEventName, additionalContext: note };
+  return jsonLines({ hookSpecificOutput, systemMessage: headline });
+}
 
 /** The ways in which clients accept a note. */
 export const CHANNELS = {
-  stderr: ({ note }: Note): Answer => ({ stream: "stderr", text: `${note}\n`, code: 2 }),
-  context: eventContext("PostToolUse"),
-  gemini: eventContext("AfterTool"),
-  copilot: ({ note }: Note): Answer => json({ additionalContext: note }),
-};
+  stderr: ({ note }) => ({ stdout: "", stderr: `${note}\n`, code: 2 }),
+  plugin: ({ note, headline }) => ({ stdout: `${headline}\n`, stderr: `${note}\n`, code: 2 }),
+  context: (feedback) => eventContext("PostToolUse", feedback),
+  gemini: (feedback) => eventContext("AfterTool", feedback),
+  copilot: ({ note, headline }) =>
+    jsonLines({ type: "progress", message: headline }, { additionalContext: note }),
+} satisfies Record<string, (feedback: Feedback) => Answer>;
 
 export type Channel = keyof typeof CHANNELS;
 

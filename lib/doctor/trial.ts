@@ -3,7 +3,7 @@ import { CHANNELS } from "../clients/channels.ts";
 import type { Client } from "../clients/client.ts";
 import { command } from "../clients/command.ts";
 import { PROGRAM } from "../edit/edit.ts";
-import { decide } from "../note/decide.ts";
+import { decide, type Noted } from "../note/decide.ts";
 import { WRITE_TOOLS } from "../note/tools.ts";
 import type { Issue } from "../sync/step.ts";
 import { stat } from "../system/files.ts";
@@ -68,7 +68,9 @@ async function trial({ id, hook }: Client, shell: string, machine: Machine): Pro
   });
 
   const decision = decide(PAYLOAD, { extraTools: [], mute: [] }, () => undefined);
-  const { stream, text, code } = CHANNELS[channel](decision as { note: string; headline: string });
+  const { stdout, stderr, code } = CHANNELS[channel](decision as Noted);
+  const stream = stderr ? "stderr" : "stdout";
+  const text = stderr || stdout;
   const printed = outcome?.code === code ? outcome[stream] : "";
   if (printed === text || stream === "stderr" && printed.includes(text)) return [];
   if (printed.includes(text)) {

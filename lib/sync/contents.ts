@@ -16,16 +16,20 @@ import { toolPattern } from "../note/tools.ts";
 import type { Program } from "../system/programs.ts";
 import type { Config } from "./config.ts";
 
-// White space, also as JSON inside JSON spells it. grep sees one line at a time.
-const SPACE = "([[:space:]]|\\\\+[nrt])*";
-/** Text that may hold findings, as an extended pattern. */
+// These patterns mean the same to grep and to JavaScript. Quotes can be escaped any number of times,
+// since results are JSON inside JSON.
+/** White space, or an escape of it: anything but a visible ASCII character will do. */
+const SPACE = String.raw`([^!-~]|\\+[nrt])*`;
+const ANY_ITEM = String.raw`[[{"\\0-9a-z-]`;
+/** Text that may hold findings. */
 const HAS_FINDINGS = [
-  `findings\\\\*"${SPACE}(:${SPACE}(\\[[^]]|\\[?$)|$)`, // the key, and no empty list after it
-  "findings:\\\\+n\\[", // the text form
-  "\\\\u00(0[9ADad]|2[^6]|3[^CEce]|[4-7])", // an escape that could hide them; Go escapes only & < >
+  String.raw`findings\\*"${SPACE}:${SPACE}\[${SPACE}${ANY_ITEM}`,
+  String.raw`findings:\\+n\[`, // as `supersede` writes it
+  String.raw`\\u00(0[9ADad]|2[^6]|3[^CEce]|[4-7])`, // an escape that could hide them; Go's are & < >
 ].join("|");
-/** The shim also looks at a notice, and at a payload on several lines. */
-const MAY_REPORT = `${HAS_FINDINGS}|${NOTICE_WORDS}|^[^{]`;
+/** grep sees one line at a time. Of JSON on several lines, the first or the second is such a line. */
+const NOT_A_WHOLE_OBJECT = "^[^{]|[^}]$|^$";
+const MAY_REPORT = [HAS_FINDINGS, NOTICE_WORDS, NOT_A_WHOLE_OBJECT].join("|");
 
 /** The shim at `path`. */
 export function shimFile(path: string, program: Program, config: Config): Edit {
@@ -59,18 +63,28 @@ function asciiWord(word: string, shim: string): string {
 }
 
 /** A plugin as one file with one export, since clients load every file and call every export. */
-export function pluginFile(id: string, source: Plugin["source"], extraTools: string[]): Edit {
-  const code = fill(feedback.replace(/^export /gm, ""), {
+export function pluginFile(id: string, source: Plugin["source"], config: Config): Edit {
+  const shared = fill(feedback, {
     CLIENT: JSON.stringify(id),
-    TOOL_PATTERN: JSON.stringify(toolPattern(extraTools)),
-    HAS_FINDINGS: JSON.stringify(
-      HAS_FINDINGS.replaceAll("[[:space:]]", "\\s").replace("[^]]", "[^\\]]"),
-    ),
-  }) + { cline, opencode, pi }[source];
-  // The import is what was just joined, and the types are for our own checks.
-  return ownFile(
-    `// ${HEADER}\n${code.replace(/^(?: *\/\*\* @|\/\/ @ts-check|import .*feedback).*\n/gm, "")}`,
-  );
+    LOGS: String(config.log),
+    TOOL_PATTERN: JSON.stringify(toolPattern(config.extraTools)),
+    HAS_FINDINGS: JSON.stringify(HAS_FINDINGS),
+  });
+  const joined = withoutExports(shared) + withoutSharedImport({ cline, opencode, pi }[source]);
+  return ownFile(`// ${HEADER}\n${withoutTypes(joined)}`);
+}
+
+function withoutExports(code: string): string {
+  return code.replace(/^export /gm, "");
+}
+
+function withoutSharedImport(code: string): string {
+  return code.replace(/^import .* from "\.\/feedback\.js";\n/m, "");
+}
+
+/** The types are in comments, and refer to a file that is not installed. */
+function withoutTypes(code: string): string {
+  return code.replace(/^ *(?:\/\*\* @|\/\/ @ts-check).*\n/gm, "");
 }
 
 const INSTRUCTIONS = [

@@ -42,7 +42,7 @@ export function plan(intent: Intent, failed = new Map<string, Refusal>(), retiri
   const own = (role: Want["role"], path: string, edit: Edit, goal: Want["goal"]): Step =>
     planFile([{ role, path, file: readFile(path), edit, goal }], foresee);
   const byFile = Object.groupBy(
-    wantsOf(sites, machine, config.extraTools),
+    wantsOf(sites, machine, config),
     ({ file }) => file.real,
   );
   const planClients = (isBlocked: boolean): Step[] =>

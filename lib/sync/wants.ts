@@ -8,6 +8,7 @@ import { nodeAt, parseIfValid } from "../edit/json_text.ts";
 import { toolPattern } from "../note/tools.ts";
 import { readFile, type Snapshot } from "../system/files.ts";
 import { locate, type Machine, type Profile, shimPath } from "../system/places.ts";
+import { type Config, DEFAULTS } from "./config.ts";
 import { instructionsBlock, instructionsFile, pluginFile } from "./contents.ts";
 import type { Site } from "./select.ts";
 
@@ -39,12 +40,12 @@ export function isOwnFile(path: string): boolean {
 }
 
 export function holdsHook(profile: Profile, machine: Machine): boolean {
-  return hookFiles(profile, machine, []).some(holdsOurs);
+  return hookFiles(profile, machine, DEFAULTS).some(holdsOurs);
 }
 
-export function wantsOf(sites: Site[], machine: Machine, extraTools: string[]): Want[] {
+export function wantsOf(sites: Site[], machine: Machine, config: Config): Want[] {
   const found = sites.map((site) => {
-    const hooks = hookFiles(site, machine, extraTools);
+    const hooks = hookFiles(site, machine, config);
     const notes = instructionFiles(site, machine);
     const inUse = site.goal === "add" || hooks.some(holdsOurs);
     return {
@@ -99,15 +100,19 @@ function candidate(
 }
 
 /** The hook's usual file, and then those that could hide it. */
-function hookFiles(profile: Profile, machine: Machine, extraTools: string[]): Candidate[] {
+function hookFiles(profile: Profile, machine: Machine, config: Config): Candidate[] {
   const { id, hook } = profile.client;
   if (hook.kind === "plugin") {
     return [
-      candidate("hook", hook.file, pluginFile(id, hook.source, extraTools), profile, machine),
+      candidate("hook", hook.file, pluginFile(id, hook.source, config), profile, machine),
     ];
   }
   const handler = handlerFor(id, hook, machine.os === "windows");
-  const registration = { handler, matcher: toolPattern(extraTools), shim: shimPath(machine) };
+  const registration = {
+    handler,
+    matcher: toolPattern(config.extraTools),
+    shim: shimPath(machine),
+  };
   return [hook, ...hook.hiddenBy ?? []].map(({ file, keys }) => ({
     ...candidate("hook", file, hookList(hook, keys, registration), profile, machine),
     keys,

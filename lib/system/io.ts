@@ -3,7 +3,6 @@
 /** The most that is read of a payload or a saved result. */
 const MAX_BYTES = 64 * 1024 * 1024;
 const DEADLINE_MS = 5000;
-const CHUNK = 65536;
 
 export const WINDOWS = Deno.build.os === "windows";
 
@@ -12,33 +11,33 @@ export function env(name: string): string | undefined {
   return Deno.env.get(name) || undefined;
 }
 
-/**
- * The first `MAX_BYTES` of a file, or of standard input. The rest is drained for a while, so that
- * the writer sees no broken pipe. Where input `mayStall`, it ends by the deadline as well.
- */
-export async function readInput(mayStall: boolean, path?: string): Promise<string> {
+/** Standard input as the hook reads it: a client that never closes it is not waited for. */
+export function readWithDeadline(): Promise<string> {
+  const deadline = new Promise<null>((resolve) => setTimeout(resolve, DEADLINE_MS, null));
+  return readText((buffer) => Promise.race([deadline, Deno.stdin.read(buffer)]));
+}
+
+/** A file, or standard input, to its end. */
+export function readInput(path?: string): Promise<string> {
   const source = path === undefined ? Deno.stdin : Deno.openSync(path);
-  const deadline = Date.now() + DEADLINE_MS;
-  const timeout = mayStall &&
-    new Promise<null>((resolve) => setTimeout(resolve, DEADLINE_MS, null));
-  // Grown on demand: a buffer of the full size would set off a garbage collection at every start.
-  let buffer = new Uint8Array(2 * CHUNK);
-  let size = 0;
-  while (size < MAX_BYTES || Date.now() < deadline) {
-    if (size + CHUNK > buffer.length) {
-      const larger = new Uint8Array(Math.min(4 * buffer.length, MAX_BYTES + CHUNK));
-      larger.set(buffer);
-      buffer = larger;
-    }
-    const free = buffer.subarray(size, size + CHUNK);
-    // A blocking read is the quicker, as it needs no second thread.
-    const count = timeout
-      ? await Promise.race([timeout, source.read(free)])
-      : source.readSync(free);
+  return readText((buffer) => source.read(buffer));
+}
+
+/** The first `MAX_BYTES`. The rest is drained for a while, so that no writer sees a broken pipe. */
+async function readText(read: (buffer: Uint8Array) => Promise<number | null>): Promise<string> {
+  const drainUntil = Date.now() + DEADLINE_MS;
+  const decoder = new TextDecoder();
+  const buffer = new Uint8Array(65536);
+  let text = "";
+  let room = MAX_BYTES;
+  while (room > 0 || Date.now() < drainUntil) {
+    const count = await read(buffer);
     if (count === null) break;
-    size = Math.min(size + count, MAX_BYTES);
+    const kept = buffer.subarray(0, Math.min(count, room));
+    text += decoder.decode(kept, { stream: true });
+    room -= kept.length;
   }
-  return new TextDecoder().decode(buffer.subarray(0, size));
+  return text + decoder.decode();
 }
 
 /** Writes all of `text`, since one write may take only part of it. */

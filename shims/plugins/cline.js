@@ -5,7 +5,7 @@ import { feedback, quietly } from "./feedback.js";
 /** @param {Api.ClineCall} call */
 async function afterTool({ toolCall, result }) {
   if (result.isError || result.output.isError) return;
-  const note = await feedback(toolCall.toolName, result.output);
+  const { note } = await feedback(toolCall.toolName, result.output);
   if (note) return { appendContext: note };
 }
 

@@ -2,6 +2,7 @@
 // so these types are applied through comments, and `deno check` holds the code to them.
 
 export type Block = { type: string; text?: string };
+export type Feedback = { note: string; headline: string };
 export type Handler<Args extends unknown[]> = (...args: Args) => unknown;
 
 export interface OpenCodeEvent {

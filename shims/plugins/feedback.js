@@ -1,13 +1,14 @@
 // @ts-check
-/** @import { Block } from "./events.d.ts" */
+/** @import { Block, Feedback } from "./events.d.ts" */
 import { Buffer } from "node:buffer";
 import { spawn } from "node:child_process";
-import { readFile, writeFile } from "node:fs/promises";
+import { access, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
 
 const CLIENT = "@CLIENT@";
+const LOGS = Boolean("@LOGS@");
 export const WRITE_TOOL = new RegExp("@TOOL_PATTERN@");
 const HAS_FINDINGS = new RegExp("@HAS_FINDINGS@");
 const WINDOWS = process.platform === "win32";
@@ -17,58 +18,66 @@ const DATA = WINDOWS
 const FOLDER = join(DATA, "cartographer-findings");
 const SHIM = `cartographer-write-findings.${WINDOWS ? "cmd" : "sh"}`;
 const TIME_LIMIT_MS = 8000;
+const MAX_OUTPUT_CHARS = 8000;
 const MAX_HELD_CHARS = 12_000;
+const SILENCE = { note: "", headline: "" };
 
-// The note for the model on one tool result, or "". Never rejects.
-/** @type {(tool_name: string, tool_response: unknown) => Promise<string>} */
+// The note for the model on one tool result, and the line for the person. Never rejects.
+/** @type {(tool_name: string, tool_response: unknown) => Promise<Feedback>} */
 export async function feedback(tool_name, tool_response) {
   try {
-    if (!WRITE_TOOL.test(tool_name)) return "";
-    // This fails where the shim is absent. With the log on, the shim has to see clean writes too.
-    const logs = (await readFile(join(FOLDER, SHIM), "utf8")).includes("--log=");
+    if (!WRITE_TOOL.test(tool_name)) return SILENCE;
+    // A shell exits 2 where its script is absent, which would pass for a note.
+    await access(join(FOLDER, SHIM));
     const payload = JSON.stringify({ tool_name, tool_response });
-    if (logs || HAS_FINDINGS.test(payload)) return await callShim(payload);
+    if (LOGS || HAS_FINDINGS.test(payload)) return await callShim(payload);
     await writeFile(join(FOLDER, `called-${CLIENT}`), "");
-    return "";
+    return SILENCE;
   } catch {
-    return "";
+    return SILENCE;
   }
 }
 
-/** @type {(payload: string) => Promise<string>} */
+/** @type {(payload: string) => Promise<Feedback>} */
 function callShim(payload) {
   // Started in the shim's folder, neither shell has a path to misread.
   const [shell, ...args] = WINDOWS
     ? [process.env.ComSpec ?? "cmd.exe", "/d", "/c", `.\\${SHIM}`]
     : ["/bin/sh", SHIM];
-  const child = spawn(shell, [...args, "--client", CLIENT], {
+  const child = spawn(shell, [...args, "--client", CLIENT, "--channel", "plugin"], {
     cwd: FOLDER,
     env: { ...process.env, HOME: homedir() },
-    stdio: ["pipe", "ignore", "pipe"],
     windowsHide: true,
   });
+  const stdout = capture(child.stdout);
+  const stderr = capture(child.stderr);
+  child.stdin.on("error", () => {}).end(payload);
+
   return new Promise((resolve) => {
-    let note = "";
-    /** @type {(code?: unknown) => void} */
-    const finish = (code) => {
-      clearTimeout(timer);
-      resolve(code === 2 ? note.trim() : "");
-    };
     const timer = setTimeout(() => {
       child.kill("SIGKILL");
+      // Its own children can keep the pipes open.
+      child.stdout.destroy();
       child.stderr.destroy();
-      finish();
+      resolve(SILENCE);
     }, TIME_LIMIT_MS);
+    /** @type {(code: unknown) => void} */
+    const finish = (code) => {
+      clearTimeout(timer);
+      resolve(code === 2 ? { note: stderr(), headline: stdout() } : SILENCE);
+    };
     child.on("error", finish).on("close", finish);
-    child.stderr.setEncoding("utf8").on("data", (text) => note = (note + text).slice(0, 8000));
-    child.stdin.on("error", () => {}).end(payload);
   });
 }
 
-// The line for the person, from the first of a note.
-/** @type {(note: string) => string} */
-export function headline(note) {
-  return note.replace(/^(.*): (\d+) lint (findings?)\.[^]*/, "cartographer: $2 $3 after $1");
+// Collects a stream's text. The function that it returns gives what has come.
+/** @type {(stream: import("node:stream").Readable) => () => string} */
+function capture(stream) {
+  let text = "";
+  stream.setEncoding("utf8").on("data", (more) => {
+    text = (text + more).slice(0, MAX_OUTPUT_CHARS);
+  });
+  return () => text.trim();
 }
 
 // Wraps an event handler so that whatever it meets, the tool call goes on.

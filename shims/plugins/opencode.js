@@ -1,6 +1,6 @@
 // @ts-check
 /** @import * as Api from "./events.d.ts" */
-import { blocksWith, feedback, headline, quietly, Scripts, textWith } from "./feedback.js";
+import { blocksWith, feedback, quietly, Scripts, textWith } from "./feedback.js";
 
 // OpenCode 1 and Kilo can load this file from several folders. The first copy answers.
 /** @type {WeakSet<object>} */
@@ -14,16 +14,19 @@ async function setup(context) {
   /** @param {Api.OpenCodeEvent} event */
   const callOf = (event) => `${event.sessionID} ${event.id}`;
 
+  // The note on a direct call. One on a script's call is held for the end of that script.
+  /** @param {Api.OpenCodeEvent} event */
+  const noteOnCall = async (event) => {
+    if (event.status !== "completed") return "";
+    const { note } = await feedback(event.tool, event.result.content ?? event.result.output);
+    return scripts.hold(callOf(event), note) ? "" : note;
+  };
+
   /** @param {Api.OpenCodeEvent} event */
   const after = async (event) => {
-    const { tool, status, result } = event;
-    let note = tool === "execute" ? scripts.close(callOf(event)) : "";
-    if (status !== "completed") return;
-    if (tool !== "execute") {
-      note = await feedback(tool, result.content ?? result.output);
-      if (scripts.hold(callOf(event), note)) return;
-    }
-    if (!note) return;
+    const { status, result } = event;
+    const note = event.tool === "execute" ? scripts.close(callOf(event)) : await noteOnCall(event);
+    if (!note || status !== "completed") return;
     if (Array.isArray(result.content)) result.content = blocksWith(result.content, note);
     else result.output = textWith(result.output, note);
   };
@@ -55,10 +58,10 @@ function server(context) {
     }
     if (answered.has(result)) return;
     answered.add(result);
-    const note = await feedback(call.tool, result);
+    const { note, headline } = await feedback(call.tool, result);
     if (!note) return;
     if (!scripts.hold(callOf(call), note)) result.content = blocksWith(result.content, note);
-    const body = { message: headline(note), variant: "info" };
+    const body = { message: headline, variant: "info" };
     quietly(() => context?.client?.tui.showToast({ body }))();
   };
 

@@ -1,6 +1,17 @@
 // @ts-check
 /** @import * as Api from "./events.d.ts" */
-import { blocksWith, feedback, headline, quietly, Scripts, WRITE_TOOL } from "./feedback.js";
+import { blocksWith, feedback, quietly, Scripts, WRITE_TOOL } from "./feedback.js";
+
+/** @param {Api.PiEvent} event @param {Api.PiContext} [context] */
+async function noteOnCall({ toolName, content, structuredContent, details, isError }, context) {
+  if (isError) return "";
+  // Pi cuts `content` and long names short; `structuredContent` and `details` are whole.
+  const isCut = details?.tool && !WRITE_TOOL.test(toolName);
+  const name = isCut ? `mcp__${details.server}__${details.tool}` : toolName;
+  const { note, headline } = await feedback(name, structuredContent ?? content);
+  if (note && context?.hasUI) quietly(() => context.ui.notify(headline, "info"))();
+  return note;
+}
 
 /** @param {Api.Pi} pi */
 export default function (pi) {
@@ -8,15 +19,8 @@ export default function (pi) {
 
   /** @param {Api.PiEvent} event @param {Api.PiContext} [context] */
   const onResult = async (event, context) => {
-    const { toolName, toolCallId, parentToolCallId, content, structuredContent, details } = event;
-    let note = scripts.close(toolCallId);
-    if (!note && !event.isError) {
-      // Pi cuts `content` and long names short; `structuredContent` and `details` are whole.
-      const isCut = details?.tool && !WRITE_TOOL.test(toolName);
-      const name = isCut ? `mcp__${details.server}__${details.tool}` : toolName;
-      note = await feedback(name, structuredContent ?? content);
-      if (note && context?.hasUI) quietly(() => context.ui.notify(headline(note), "info"))();
-    }
+    const { toolCallId, parentToolCallId, content, structuredContent } = event;
+    const note = scripts.close(toolCallId) || await noteOnCall(event, context);
     if (!note) return;
     if (!parentToolCallId) return { content: blocksWith(content, note), structuredContent };
     scripts.open(parentToolCallId);
