@@ -150,7 +150,7 @@ Deno.test("the user's text in our block is kept and reported; an indented block 
   home.write(file, installed.replace(END, "Never repeat it as it was.\n$&"));
   const { code, problems } = home.report("gemini", "sync");
   assert.deepEqual([code, codes(problems)], [1, ["foreign-text"]]);
-  assert.match(problems[0].message, /GEMINI\.md, line 7: /);
+  assert.match(problems[0].message, /GEMINI\.md, line 9: /);
   assert.equal(home.status("gemini").fires, true);
   home.ok("uninstall");
   assert.equal(home.read(file), "Mine\nNever repeat it as it was.\n");

@@ -27,8 +27,9 @@ const CONFIGS = [
   "write_findings_tools: [scan]",
 ];
 const BLOCK =
-  /<!-- cartographer-findings:begin -->\nA successful.*\nFix those.*\nIf one is.*\n|<!-- cartographer-findings:end -->/g;
-const OUR_ENTRY = /\{\s*"matcher":\s*"\^\(\?:.*?"timeout":\s*\d+\s*\}\s*\]\s*\}/gs;
+  /<!-- cartographer-findings:begin -->\n\nA successful.*\nFix those.*\nIf one is.*\n|<!-- cartographer-findings:end -->/g;
+const OUR_ENTRY =
+  /\{\s*"matcher":\s*"\^\(\?:.*?"timeout":\s*\d+(,\s*"shell":\s*"bash")?\s*\}\s*\]\s*\}/gs;
 
 const from = fc.constantFrom;
 const file = from(...SETTINGS, ...NOTES);

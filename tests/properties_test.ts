@@ -8,7 +8,8 @@ import { answer } from "../lib/hook/run.ts";
 import { JsonScanner } from "../lib/note/json_values.ts";
 import { toolPattern } from "../lib/note/tools.ts";
 import { DEFAULTS } from "../lib/sync/config.ts";
-import { instructionsBlock, shimFile } from "../lib/sync/contents.ts";
+import { shimFile } from "../lib/sync/contents.ts";
+import { instructionsBlock } from "../lib/sync/instructions.ts";
 import { mangled, pathPart, settings, trickyText, wrapped } from "./generators.ts";
 import {
   DATA,
@@ -72,7 +73,7 @@ for (const { id, hook } of SHARED_CLIENTS) {
 }
 
 Deno.test("the instructions block comes and goes without a trace, whatever follows it", async () => {
-  const { add, remove } = instructionsBlock;
+  const { add, remove } = instructionsBlock(["orphan"]);
   await fc.assert(
     fc.property(trickyText, (text) => {
       const added = add({ text });
@@ -254,7 +255,7 @@ for (const [shell, ...args] of [["dash"], ["bash"], ["busybox", "sh"], ["zsh"]])
         const program = home.write("program", '#!/bin/sh\nprintf "%s|" "$@"', 0o755);
         home.write(SHIM, shimFor(program, { extraTools: [tool], mute: [tool], log: true }));
         for (const [channel, more] of [["stderr", ""], ["context", "--channel|context|"]]) {
-          const { stdout } = home.exec([which(shell), ...args, "-c", command("x", channel)], {
+          const { stdout } = home.exec([which(shell), ...args, "-c", command("x", channel, "sh")], {
             input: write([finding()]),
           });
           const controls = `--mute=${tool}|--log=${home.path(DATA)}`;

@@ -7,11 +7,13 @@ import {
   commandOf,
   finding,
   Home,
+  lacks,
   listOf,
   ROOT,
   SHIM,
   unfolded,
   usersGroup,
+  which,
   write,
 } from "./support.ts";
 
@@ -270,4 +272,46 @@ Deno.test("an extra tool reaches the matcher and the hook", () => {
     home.exec([home.path(SHIM)], { input }).stderr,
     /^mcp__cms__page_publish: 1 lint finding.*\n- no alt text \(line: 4\)/,
   );
+});
+
+Deno.test(
+  "without HOME, no command reaches a script in the project",
+  { ignore: lacks("dash") },
+  () => {
+    using home = new Home().with();
+    home.ok("sync");
+    home.write(`${home.project}/~/${SHIM}`, `: >'${home.root}/ran'`, 0o755);
+    for (const env of [{}, { HOME: "" }, { HOME: "~" }]) {
+      for (const each of COMMAND_CLIENTS) {
+        const result = home.exec([which("dash"), "-c", commandOf(home, each)], { env });
+        assert.deepEqual(result, { code: 0, stdout: "", stderr: "" }, each.id);
+        assert.ok(!home.has(`${home.root}/ran`), each.id);
+      }
+    }
+  },
+);
+
+Deno.test("the instructions name the muted checks, for as long as they are muted", () => {
+  using home = new Home().with("claude", "codex");
+  home.write(".codex/AGENTS.md", "Mine\n");
+  const files = [".claude/rules/cartographer-findings.md", ".codex/AGENTS.md"];
+  home.ok("sync");
+  const unmuted = files.map(home.read);
+  for (
+    const [checks, names] of [["stale_claim, orphan", "`orphan`, `stale_claim`"], ["a.b", "`a.b`"]]
+  ) {
+    home.config(`write_findings_mute: [${checks}]`);
+    home.ok("sync");
+    const line =
+      `\n\nThe user has muted these checks, so leave their findings as they are: ${names}.\n`;
+    for (const file of files) assert.ok(home.read(file).includes(line), file);
+  }
+  home.config("");
+  home.ok("sync");
+  assert.deepEqual(files.map(home.read), unmuted);
+
+  home.config("write_findings_mute: [orphan]");
+  home.ok("sync");
+  home.ok("uninstall");
+  assert.equal(home.read(".codex/AGENTS.md"), "Mine\n");
 });

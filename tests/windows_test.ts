@@ -23,15 +23,21 @@ Deno.test("the .cmd is CRLF and ASCII, also under a user name that is not", () =
 });
 
 Deno.test("the handlers on Windows; one file serves WSL too where the client has two fields", () => {
-  const powershell = (args) =>
-    `try { & (Join-Path ([Environment]::GetEnvironmentVariable('LOCALAPPDATA')) 'cartographer-findings/cartographer-write-findings.cmd') --client ${args} } catch {}; exit 0`;
+  const shim =
+    "(Join-Path ([Environment]::GetEnvironmentVariable('LOCALAPPDATA')) 'cartographer-findings/cartographer-write-findings.cmd')";
+  const powershell = (args) => `try { & ${shim} --client ${args} } catch {}; exit 0`;
   const posix = (args) =>
-    `/bin/sh ~/.local/share/cartographer-findings/cartographer-write-findings.sh --client ${args} 2>/dev/null || true`;
-  const path = '"$(printenv LOCALAPPDATA)/cartographer-findings/cartographer-write-findings.cmd"';
-  const [type, name] = ["command", "cartographer-findings"];
+    `cd /; /bin/sh ~/.local/share/cartographer-findings/cartographer-write-findings.sh --client ${args} 2>/dev/null || true`;
+  const path = String.raw`"%LOCALAPPDATA%\cartographer-findings\cartographer-write-findings.cmd"`;
+  const [type, name, shell] = ["command", "cartographer-findings", "powershell"];
   const [codex, copilot] = ["codex --channel context", "copilot --channel copilot"];
   assert.deepEqual(COMMAND_CLIENTS.map(({ id, hook }) => handlerFor(id, hook, true)), [
-    { type, command: `f=${path}; [ ! -r "$f" ] || "$f" --client claude`, timeout: 10 },
+    {
+      type,
+      command: powershell("claude; if ($LASTEXITCODE -eq 2) { exit 2 }"),
+      timeout: 10,
+      shell,
+    },
     {
       type,
       command: posix(codex),
@@ -41,8 +47,13 @@ Deno.test("the handlers on Windows; one file serves WSL too where the client has
     },
     { type, bash: posix(copilot), powershell: powershell(copilot), timeoutSec: 10 },
     { type, command: powershell("gemini --channel gemini"), name, timeout: 10000 },
-    { type, command: powershell("qwen --channel context"), name, timeout: 10, shell: "powershell" },
-    { type, command: `${path} --client droid --channel context 2>/dev/null || true`, timeout: 10 },
+    { type, command: powershell("qwen --channel context"), name, timeout: 10, shell },
+    {
+      type,
+      command:
+        `if defined LOCALAPPDATA if exist ${path} ${path} --client droid --channel context 2>nul`,
+      timeout: 10,
+    },
   ]);
 });
 
@@ -119,46 +130,35 @@ Deno.test("the .cmd shim under wine", {
   exec(["wineserver", "--kill"], { env });
 });
 
-for (
-  const [shell, program, ...args] of [["bash", "bash", "-c"], [
-    "powershell",
-    "pwsh",
-    "-NoProfile",
-    "-Command",
-  ]]
-) {
-  Deno.test(`the Windows command forms under ${shell}`, { ignore: lacks(program) }, async () => {
-    const call = (home, channel) => {
-      const env = {
-        ...home.env,
-        HOME: home.root,
-        LOCALAPPDATA: home.dir,
-        PATH: "/usr/bin:/bin",
-        LC_ALL: "C.UTF-8",
-        POWERSHELL_TELEMETRY_OPTOUT: "1",
-        POWERSHELL_UPDATECHECK: "Off",
-      };
-      const { code, stdout } = home.exec([which(program), ...args, command("x", channel, shell)], {
-        input: "é in",
-        env,
-      });
-      return [code, stdout];
+Deno.test("the commands under PowerShell", { ignore: lacks("pwsh") }, async () => {
+  const call = (home, channel) => {
+    const env = {
+      ...home.env,
+      HOME: home.root,
+      LOCALAPPDATA: home.dir,
+      PATH: "/usr/bin:/bin",
+      LC_ALL: "C.UTF-8",
+      POWERSHELL_TELEMETRY_OPTOUT: "1",
+      POWERSHELL_UPDATECHECK: "Off",
     };
-    await fc.assert(
-      fc.property(pathPart, (name) => {
-        using home = new Home(name.replace(/[\\<>:"|?*\p{Cc}]/gu, ""));
-        const shim = home.write(
-          "cartographer-findings/cartographer-write-findings.cmd",
-          '#!/bin/sh\nprintf "%s|" "$@"; cat; exit 2',
-          0o755,
-        );
-        if (shell === "bash") assert.deepEqual(call(home, "stderr"), [2, "--client|x|é in"]);
-        assert.deepEqual(call(home, "context"), [0, "--client|x|--channel|context|é in"]);
-        home.remove(shim);
-        if (shell === "bash") assert.deepEqual(call(home, "stderr"), [0, ""]);
-        assert.deepEqual(call(home, "gemini"), [0, ""]);
-      }),
-      { ...runs(6), examples: [["it's ‘a’ $HOME & `é` [x]"]] },
-    );
-  });
-}
+    const words = [which("pwsh"), "-NoProfile", "-Command", command("x", channel, "powershell")];
+    const { code, stdout, stderr } = home.exec(words, { input: "é in", env });
+    return [code, stdout, stderr];
+  };
+  await fc.assert(
+    fc.property(pathPart, (name) => {
+      using home = new Home(name.replace(/[\\<>:"|?*\p{Cc}]/gu, ""));
+      const shim = home.write(
+        "cartographer-findings/cartographer-write-findings.cmd",
+        '#!/bin/sh\nprintf "%s|" "$@"; cat >&2; exit 2',
+        0o755,
+      );
+      assert.deepEqual(call(home, "stderr"), [2, "--client|x|", "é in"]);
+      assert.deepEqual(call(home, "context"), [0, "--client|x|--channel|context|", "é in"]);
+      home.remove(shim);
+      assert.deepEqual(call(home, "stderr"), [0, "", ""]);
+      assert.deepEqual(call(home, "gemini"), [0, "", ""]);
+    }),
+    { ...runs(4), examples: [["it's ‘a’ $HOME & `é` [x]"]] },
+  );
+});

@@ -52,14 +52,12 @@ export interface HookList {
 export interface CommandHook extends HookList {
   kind: "command";
   channel: Channel;
-  /** The handler's field for the command, if not `command`. */
-  field?: string;
-  /** The handler's other fields. */
+  /** The handler's fields, beside its command. */
   fields: Record<string, string | number>;
-  /** The shell that runs it. `account` is the one in the user's account record. */
-  shell: "sh" | "bash" | "account";
-  /** The shell on Windows; and a field of its own for that command, or fields that ask for it. */
-  windows: { shell: Shell; field?: string; fields?: Record<string, string> };
+  /** `account` is the shell in the user's account record. */
+  posix: Platform<"sh" | "bash" | "account">;
+  /** With a `field` of its own, one handler has the commands of both platforms. */
+  windows: Platform<"powershell" | "cmd">;
   /** Set for a file of our own whose entries are handlers. */
   dropIn?: { header: Record<string, number> };
   /** Files whose own list would hide ours. The first that exists takes our entry, if it has one. */
@@ -71,7 +69,16 @@ export interface CommandHook extends HookList {
   dialect: Dialect;
 }
 
-export type Shell = "bash" | "powershell";
+/** How a client runs a command on one platform. */
+export interface Platform<Shell> {
+  shell: Shell;
+  /** The handler's field for the command, if not `command`. */
+  field?: string;
+  /** Further fields of the handler. */
+  fields?: Record<string, string>;
+}
+
+export type Syntax = "sh" | "powershell" | "cmd";
 
 /** What the client accepts in its file. On anything else, it ignores the whole file or stops. */
 export interface Dialect {

@@ -35,8 +35,8 @@ function shellOf({ hook }: Client, machine: Machine): string {
   if (machine.os === "windows") {
     return hook.kind === "command" && hook.windows.shell === "powershell" ? "powershell" : "";
   }
-  if (hook.kind === "plugin" || hook.shell === "sh") return "/bin/sh";
-  const account = hook.shell === "account" ? accountShell() : "";
+  if (hook.kind === "plugin" || hook.posix.shell === "sh") return "/bin/sh";
+  const account = hook.posix.shell === "account" ? accountShell() : "";
   // The client passes over a shell that it does not know.
   if (/\/(z|ba)?sh$/.test(account)) return account;
   const [bash = "/bin/sh"] = findPrograms("bash", machine, ["/bin"]);
@@ -61,7 +61,7 @@ async function trial({ id, hook }: Client, shell: string, machine: Machine): Pro
     ? [shim, "--channel", channel]
     : shell === "powershell"
     ? [shell, "-NoProfile", "-Command", command(id, channel, shell)]
-    : [shell, "-c", command(id, channel)];
+    : [shell, "-c", command(id, channel, "sh")];
   const outcome = await runBounded(words, {
     input: PAYLOAD,
     env: { CARTOGRAPHER_FINDINGS_TRIAL: "1" },

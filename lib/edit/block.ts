@@ -1,9 +1,13 @@
+// Our lines between two markers in the user's Markdown.
 import { type Edit, lineAt, lineEnding, PROGRAM, Refusal } from "./edit.ts";
 
 const BEGIN = `<!-- ${PROGRAM}:begin -->`;
 const END = `<!-- ${PROGRAM}:end -->`;
 // A marker counts only on a line of its own, so the user can write about one.
 const MARKER = new RegExp(`^(\\uFEFF?[ \\t]*)(${BEGIN}|${END})(?=[ \\t]*$)`, "gm");
+/** Stands for each character of ours in `Block.inside`, so that the offsets stay true. */
+const BLANKED = "\0";
+const USERS_CHARACTER = /[^\s\0]/;
 
 /** From the start of one marker to the end of its partner. */
 interface Block {
@@ -11,58 +15,26 @@ interface Block {
   to: number;
   indent: string;
   /** What stands between the markers, with our own words blanked out. */
-  foreign: string;
+  inside: string;
 }
 
-/** `lines` as a marked block in the user's Markdown. Earlier releases wrote the `earlier` ones. */
-export function markedBlock(lines: string[], earlier: string[]): Edit {
-  const wanted = [BEGIN, ...lines, END];
-  // A whole text with any white space, since formatters wrap Markdown; or one whole line of it.
-  const pattern = (text: string): string => text.replace(/[^\w ]/g, "\\$&").replaceAll(" ", "\\s+");
-  const ours = new RegExp(
-    `^[ \\t]*(?:${
-      [lines.join(" "), earlier.join(" "), ...lines, ...earlier].map(pattern).join("|")
-    })[ \\t]*$`,
-    "gm",
-  );
-  const words = (text: string): string => text.replace(/\s+/g, " ");
-
-  const blocks = (text: string): Block[] => {
-    const marks = [...text.matchAll(MARKER)];
-    const found: Block[] = [];
-    for (let at = 0; at < marks.length; at += 2) {
-      const [begin, end] = marks.slice(at, at + 2);
-      if (begin[2] !== BEGIN || end?.[2] !== END) {
-        throw new Refusal("marker", "has one of our markers without its partner", {
-          line: lineAt(text, begin.index),
-          fix: "Delete that line, and our text beside it",
-        });
-      }
-      const from = begin.index + begin[1].length;
-      const foreign = text.slice(from + BEGIN.length, end.index).replace(
-        ours,
-        (part) => part.replace(/[^\r\n]/g, "\0"),
-      );
-      found.push({
-        from,
-        to: end.index + end[0].length,
-        indent: begin[1].replace("\uFEFF", ""),
-        foreign,
-      });
-    }
-    return found;
-  };
+/** `lines` as a marked block. A line there that fits none of the `known` patterns is the user's. */
+export function markedBlock(lines: string[], known: string[]): Edit {
+  // With the blank lines, Prettier leaves the block as it is.
+  const wanted = [BEGIN, "", ...lines, "", END];
+  const ours = new RegExp(`^[ \\t]*(?:${known.join("|")})[ \\t]*$`, "gm");
 
   return {
     where: "a marked block",
     holds: (text) => text.replaceAll("\0", "").search(MARKER) >= 0,
+
     show: (text) =>
-      blocks(text).flatMap((
-        { from, to },
-      ) => [BEGIN, ...text.slice(from, to).match(ours) ?? [], END])
+      blocksIn(text, ours)
+        .flatMap(({ from, to }) => [BEGIN, ...text.slice(from, to).match(ours) ?? [], END])
         .join("\n"),
+
     drift: (text) => ({
-      drift: blocks(text).length > 1 ? "duplicated" : "out of date",
+      drift: blocksIn(text, ours).length > 1 ? "duplicated" : "out of date",
       works: true,
     }),
 
@@ -70,39 +42,67 @@ export function markedBlock(lines: string[], earlier: string[]): Edit {
       const eol = lineEnding(text ?? "");
       // Only a file of our making starts with the block, so an empty one of the user's can stay.
       if (text === undefined) return wanted.join(eol) + eol;
-      const [first, ...copies] = blocks(text);
+      const [first, ...copies] = blocksIn(text, ours);
       if (!first) return text + eol + wanted.join(eol) + eol;
-      const stray = first.foreign.search(/[^\s\0]/);
-      if (stray >= 0) {
-        throw new Refusal("foreign-text", "has text in our marked block that we did not write", {
-          line: lineAt(text, first.from + BEGIN.length + stray),
-          fix: "Move that text out of the block",
-        });
-      }
-      const rest = cut(text, copies);
-      if (words(rest.slice(first.from, first.to)) === wanted.join(" ")) return rest;
-      return rest.slice(0, first.from) + wanted.join(eol + first.indent) + rest.slice(first.to);
+      return update(cut(text, copies), first, wanted);
     },
 
     remove({ text, linked }) {
-      // Markers around nothing but the user's words are the user's, as in an example.
-      const rest = cut(
-        text,
-        blocks(text).filter(({ foreign }) => foreign.includes("\0") || !foreign.trim()),
-      );
-      return rest === "" && text.startsWith(BEGIN) && !linked ? undefined : rest;
+      const rest = cut(text, blocksIn(text, ours).filter((block) => !isExample(block)));
+      const isOurFile = rest === "" && text.startsWith(BEGIN) && !linked;
+      return isOurFile ? undefined : rest;
     },
   };
+}
+
+function blocksIn(text: string, ours: RegExp): Block[] {
+  const markers = [...text.matchAll(MARKER)];
+  const blocks: Block[] = [];
+  for (let at = 0; at < markers.length; at += 2) {
+    const [begin, end] = markers.slice(at, at + 2);
+    if (begin[2] !== BEGIN || end?.[2] !== END) {
+      throw new Refusal("marker", "has one of our markers without its partner", {
+        line: lineAt(text, begin.index),
+        fix: "Delete that line, and our text beside it",
+      });
+    }
+    const from = begin.index + begin[1].length;
+    const inside = text.slice(from + BEGIN.length, end.index)
+      .replace(ours, (words) => words.replace(/[^\r\n]/g, BLANKED));
+    const indent = begin[1].replace("\uFEFF", "");
+    blocks.push({ from, to: end.index + end[0].length, indent, inside });
+  }
+  return blocks;
+}
+
+/** Markers around nothing but the user's words are the user's. */
+function isExample({ inside }: Block): boolean {
+  return !inside.includes(BLANKED) && inside.trim() !== "";
+}
+
+/** Gives `block` the `wanted` lines, unless it has their words already. */
+function update(text: string, { from, to, indent, inside }: Block, wanted: string[]): string {
+  const usersText = inside.search(USERS_CHARACTER);
+  if (usersText >= 0) {
+    throw new Refusal("foreign-text", "has text in our marked block that we did not write", {
+      line: lineAt(text, from + BEGIN.length + usersText),
+      fix: "Move that text out of the block",
+    });
+  }
+  const words = (part: string): string => part.replace(/\s+/g, " ");
+  if (words(text.slice(from, to)) === words(wanted.join(" "))) return text;
+  const indented = wanted.map((line) => line && indent + line).join(lineEnding(text)).trimStart();
+  return text.slice(0, from) + indented + text.slice(to);
 }
 
 /** Takes out blocks with the line endings that `add` put around them, but no word of the user's. */
 function cut(text: string, blocks: Block[]): string {
   const parts: string[] = [];
   let at = 0;
-  for (const { from, to, indent, foreign } of blocks) {
+  for (const { from, to, indent, inside } of blocks) {
     const eol = lineEnding(text.slice(from, to));
-    const kept = foreign.split("\n").filter((line) => /[^\s\0]/.test(line))
-      .map((line) => `${line.replaceAll("\0", "")}\n`).join("");
+    const kept = inside.split("\n").filter((line) => USERS_CHARACTER.test(line))
+      .map((line) => `${line.replaceAll(BLANKED, "")}\n`).join("");
     const before = text.slice(at, from - indent.length);
     at = text.startsWith(eol, to) ? to + eol.length : to;
     const trimmed = before.endsWith(eol) ? before.slice(0, -eol.length) : before;

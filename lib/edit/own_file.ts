@@ -1,26 +1,23 @@
+// Files that are ours from end to end.
 import { type Edit, notOurs, PROGRAM, Refusal } from "./edit.ts";
 
 const SIGNATURE = `Written by ${PROGRAM}`;
-const SUM = / \(sum (\w+)\)/;
-/** The words that mark a file as ours, for a comment at its top. */
+const CHECKSUM = / \(checksum (\w+)\)/;
+/**
+ * The words that mark a file as ours, for a comment at its top. A checksum is put beside them,
+ * which tells an edited file from one that another config wrote.
+ */
 export const HEADER = `${SIGNATURE}; \`${PROGRAM} sync\` undoes any edit.`;
 
-/**
- * A file that is ours from end to end, with `HEADER` in `content`. A checksum is put beside that,
- * which tells an edited file from one that another release or config wrote.
- */
+/** A file in a client's folder, with `HEADER` in `content`. One without the header is the user's. */
 export function ownFile(content: string): Edit {
-  const holds = (text: string): boolean =>
-    text.slice(0, 400).replaceAll("\0", "").includes(SIGNATURE);
-  const file = reserved(content);
+  const wanted = withChecksum(content);
   return {
-    ...file,
-    holds,
-    add({ text = "", linked }) {
-      if (text.trim() && !holds(text)) throw notOurs();
-      const wanted = file.add({ text, linked });
-      // Git may have checked it out with other line endings.
-      return text.replaceAll("\r\n", "\n") === wanted ? text : wanted;
+    ...reserved(content),
+    holds: hasHeader,
+    add({ text = "" }) {
+      if (text.trim() && !hasHeader(text)) throw notOurs();
+      return withoutStyle(text) === withoutStyle(wanted) ? text : wanted;
     },
     remove({ linked }) {
       if (!linked) return undefined;
@@ -30,29 +27,41 @@ export function ownFile(content: string): Edit {
   };
 }
 
-/** The same in our own folder, where the name is proof enough, and whatever stands is repaired. */
+/** A file in our own folder, where the name is proof enough, and whatever stands is repaired. */
 export function reserved(content: string): Edit {
   return {
     holds: () => true,
     show: (text) => text === content || isIntact(text) ? text : "(an edited or earlier version)",
     drift(text) {
       const works = isIntact(text);
-      return { drift: works || !SUM.test(text) ? "out of date" : "edited", works };
+      return { drift: works || !CHECKSUM.test(text) ? "out of date" : "edited", works };
     },
-    add: () => content.replace(HEADER, `$& (sum ${checksum(content)})`),
+    add: () => withChecksum(content),
     remove: ({ text, linked }) => linked ? text : undefined,
   };
 }
 
-function isIntact(text: string): boolean {
-  return SUM.exec(text)?.[1] === checksum(text.replace(SUM, ""));
+/** Also in a file that was saved as UTF-16. */
+function hasHeader(text: string): boolean {
+  return text.slice(0, 400).replaceAll("\0", "").includes(SIGNATURE);
 }
 
-/** FNV-1a, blind to carriage returns. */
+function withChecksum(content: string): string {
+  return content.replace(HEADER, `$& (checksum ${checksum(content)})`);
+}
+
+function isIntact(text: string): boolean {
+  return CHECKSUM.exec(text)?.[1] === checksum(text.replace(CHECKSUM, ""));
+}
+
+/** The text without all that a formatter such as Prettier, or Git's line endings, may change. */
+function withoutStyle(text: string): string {
+  return text.replace(/[\s"'\\,;()]/g, "");
+}
+
+/** FNV-1a. */
 function checksum(text: string): string {
   let sum = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) {
-    if (text[at] !== "\r") sum = Math.imul(sum ^ text.charCodeAt(at), 0x01000193);
-  }
+  for (const char of withoutStyle(text)) sum = Math.imul(sum ^ char.charCodeAt(0), 0x01000193);
   return (sum >>> 0).toString(36);
 }

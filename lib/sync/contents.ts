@@ -1,4 +1,4 @@
-// The files that are ours from end to end, and the words of the instructions.
+// The shim and the plugins, filled in for this machine and config.
 import { win32 } from "node:path";
 import batch from "../../shims/cartographer-write-findings.cmd" with { type: "text" };
 import posix from "../../shims/cartographer-write-findings.sh" with { type: "text" };
@@ -8,7 +8,6 @@ import opencode from "../../shims/plugins/opencode.js" with { type: "text" };
 import pi from "../../shims/plugins/pi.js" with { type: "text" };
 import type { Plugin } from "../clients/client.ts";
 import { NOTICE_WORDS } from "../clients/wire.ts";
-import { markedBlock } from "../edit/block.ts";
 import type { Edit } from "../edit/edit.ts";
 import { HEADER, ownFile, reserved } from "../edit/own_file.ts";
 import { fill, quoteBatch, quoteSh } from "../edit/shell.ts";
@@ -86,18 +85,3 @@ function withoutSharedImport(code: string): string {
 function withoutTypes(code: string): string {
   return code.replace(/^ *(?:\/\*\* @|\/\/ @ts-check).*\n/gm, "");
 }
-
-const INSTRUCTIONS = [
-  "A successful Cartographer write can return lint `findings`. It was saved: do not repeat it as it was.",
-  "Fix those that apply. A write is done when its response has no findings.",
-  "If one is intended or needs a person, leave it and tell the user. Never invent content.",
-];
-/** What release 0.1 wrote. */
-const EARLIER_INSTRUCTIONS = [
-  "A successful Cartographer write can return lint `findings`: fix them before you move on.",
-  "A write is done when its response has no findings. One that has them was still saved, so do not",
-  "repeat it as it was.",
-];
-
-export const instructionsFile: Edit = ownFile(`<!-- ${HEADER} -->\n${INSTRUCTIONS.join("\n")}\n`);
-export const instructionsBlock: Edit = markedBlock(INSTRUCTIONS, EARLIER_INSTRUCTIONS);

@@ -9,7 +9,8 @@ import { toolPattern } from "../note/tools.ts";
 import { readFile, type Snapshot } from "../system/files.ts";
 import { locate, type Machine, type Profile, shimPath } from "../system/places.ts";
 import { type Config, DEFAULTS } from "./config.ts";
-import { instructionsBlock, instructionsFile, pluginFile } from "./contents.ts";
+import { pluginFile } from "./contents.ts";
+import { instructionsBlock, instructionsFile } from "./instructions.ts";
 import type { Site } from "./select.ts";
 
 /** One wish for one slot of one file. Those with the same `edit.where` share the slot. */
@@ -46,7 +47,7 @@ export function holdsHook(profile: Profile, machine: Machine): boolean {
 export function wantsOf(sites: Site[], machine: Machine, config: Config): Want[] {
   const found = sites.map((site) => {
     const hooks = hookFiles(site, machine, config);
-    const notes = instructionFiles(site, machine);
+    const notes = instructionFiles(site, machine, config);
     const inUse = site.goal === "add" || hooks.some(holdsOurs);
     return {
       site,
@@ -56,16 +57,14 @@ export function wantsOf(sites: Site[], machine: Machine, config: Config): Want[]
       note: inUse && site.goal !== "remove" ? loadedNote(site.client, notes) : undefined,
     };
   });
-  const blocks = found.flatMap(({ note }) =>
-    note?.edit === instructionsBlock ? note.file.real : []
-  );
+  const blocks = found.flatMap(({ note }) => note?.edit.where ? note.file.real : []);
   const covered = found.flatMap(({ inUse, notes }) =>
     inUse ? notes.map(({ file }) => file.real) : []
   );
 
   return found.flatMap(({ site, hooks, notes, inUse, note }) => {
     // A client that reads another's block, through a link, needs no second copy.
-    if (note?.edit === instructionsFile) {
+    if (note && !note.edit.where) {
       note = notes.slice(1).find((other) => blocks.includes(other.file.real) || holdsOurs(other)) ??
         note;
     }
@@ -129,13 +128,13 @@ function loadedHook([usual, ...hiders]: Candidate[]): Candidate {
   return nodeAt(parseIfValid(hider.file.text), hider.keys!) && !hidesForUs ? hider : usual;
 }
 
-function instructionFiles(profile: Profile, machine: Machine): Candidate[] {
+function instructionFiles(profile: Profile, machine: Machine, { mute }: Config): Candidate[] {
   const { instructions } = profile.client;
   const blocks = ("loads" in instructions ? instructions.loads : instructions.alsoReads)
-    .map((place) => candidate("instructions", place, instructionsBlock, profile, machine));
+    .map((place) => candidate("instructions", place, instructionsBlock(mute), profile, machine));
   if ("loads" in instructions) return blocks;
   return [
-    candidate("instructions", instructions.dropIn, instructionsFile, profile, machine),
+    candidate("instructions", instructions.dropIn, instructionsFile(mute), profile, machine),
     ...blocks,
   ];
 }
