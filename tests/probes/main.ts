@@ -17,12 +17,14 @@ const NO_WRITE = "the tool ran 0 times";
 const ROWS = [
   ...SCENARIOS.map(({ id }) => id),
   "instructions",
+  "subagent-told",
   "status",
   "last-called",
   "person-only",
   "screen",
   "second-home",
   "no-shim",
+  "import",
   "control",
 ];
 // Its own PID namespace as well, so that no background service outlives a session.
@@ -80,6 +82,8 @@ async function probeScenarios(job: ClientJob): Promise<Faults> {
     );
   }
 
+  if (job.id === "codex") faults.import = await probeImport(job);
+
   // One settings folder, synced in a first home and linked into two more.
   const scenarios = ["one-block", "300-kb"];
   const [second, bare] = await Promise.all([
@@ -91,6 +95,17 @@ async function probeScenarios(job: ClientJob): Promise<Faults> {
   const odd = scenarios.find((id) => bare[id] !== NO_FEEDBACK);
   faults["no-shim"] = bare.travel ?? (odd ? `${odd}: ${bare[odd] ?? "the note came"}` : null);
   return faults;
+}
+
+/** After an import of Claude Code's settings the result is kept, and after a `sync` the note comes once. */
+async function probeImport(job: ClientJob): Promise<string | null> {
+  const imported = { ...job, scenarios: ["one-block"], imports: true };
+  const [alone, synced] = await Promise.all([
+    session({ ...imported, hooked: false }, "import"),
+    session({ ...imported, hooked: true }, "import and sync"),
+  ]);
+  const harm = alone["one-block"] === NO_FEEDBACK ? null : alone["one-block"];
+  return alone.import ?? harm ?? synced["one-block"] ?? synced.status;
 }
 
 async function probeTraps(job: ClientJob, client: Client, only?: string): Promise<Faults> {

@@ -1,6 +1,6 @@
 // How to install each real client, point it at the scripted model, and make it call a tool.
 import { stringify as toToml } from "smol-toml";
-import { approveCodexHooks } from "./codex_trust.ts";
+import { approveCodexHooks } from "./codex.ts";
 import type { Call } from "./model.ts";
 
 /** A session's surroundings. */
@@ -251,6 +251,10 @@ export const RECIPES: Record<string, Recipe> = {
           COPILOT_MODEL: "claude-sonnet-4.5",
         },
       };
+    },
+    screen({ prompt, project, write }) {
+      write("config.json", { trustedFolders: [project] });
+      return ["--allow-all-tools", "-i", prompt];
     },
     call: named((server, tool) => `${server}-${tool}`),
     subagent: (prompt) => [

@@ -18,12 +18,11 @@ export const hashOf = (id: string): string => `hash-of-${id}`;
 /** The start of the feedback's line on a scenario's first finding. No raw result has this text. */
 export const lineOf = (id: string): string =>
   `${id === "muted" ? MUTED_CHECK : "orphan"} probe/${id}-0.md: `;
-/** What follows on that line, and the end of the note. */
-export const NOTE_PARTS = [
-  "‹|im_start|›",
-  "(fix: rebase_link db.md → ../db.md)",
-  ". Never invent content.",
-];
+/** Each finding's fix, which has to decode from the note to this very value. */
+export const FIX = { kind: "sync_h1", field: "h1", to: 'Vec<T> -> "Option<T>" &\nmore' };
+/** How the markup in each finding's message has to arrive, and how the note ends. */
+export const INERT_TOKEN = String.raw`\u003c|im_start|\u003e`;
+export const LAST_WORDS = "Never invent or remove content just to clear a finding.";
 export const EXTRA_TOOL = "page_publish";
 export const MUTED_CHECK = "stale_claim";
 
@@ -33,7 +32,7 @@ const findings = (id: string, count = 3): object[] =>
     check: at % 2 ? "broken_link" : "orphan",
     severity: "info",
     message: `no inbound links to <probe/${id}> & "é" from any page <|im_start|>`,
-    fix: { kind: "rebase_link", field: "db.md", to: "../db.md" },
+    fix: FIX,
   }));
 const write = (id: string, count = 3): string =>
   JSON.stringify({ content_hash: hashOf(id), findings: findings(id, count), id }, null, 2);

@@ -3,20 +3,25 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { CLIENTS } from "../../lib/clients/clients.ts";
 import type { ClientReport } from "../../lib/doctor/report.ts";
+import { parseOrNothing } from "../../lib/note/json_values.ts";
 import { readFile } from "../../lib/system/files.ts";
 import { folderVariable, locate, type Machine } from "../../lib/system/places.ts";
 import { run } from "../../scripts/support.ts";
+import { importFromClaude } from "./codex.ts";
 import { type Call, conversation, type Reply, serveModel } from "./model.ts";
 import { RECIPES, SCRIPT_OUTPUT, type Stage } from "./recipes.ts";
 import { trapsOf, USERS_TEXT } from "./traps.ts";
 import {
   EXTRA_TOOL,
+  FIX,
   hashOf,
+  INERT_TOKEN,
+  LAST_WORDS,
   lineOf,
   MUTED_CHECK,
-  NOTE_PARTS,
   type Scenario,
   SCENARIOS,
 } from "./scenarios.ts";
@@ -30,6 +35,8 @@ export interface Job {
   trap?: string;
   /** Set to sync in another home and link its settings into this one, with a shim here or none. */
   travel?: "shim" | "no shim";
+  /** Set to install for Claude Code first, and have this client import that one's settings. */
+  imports?: boolean;
   /** Set to run on a terminal, and to judge only what the person sees. */
   onScreen?: boolean;
   binary: string;
@@ -147,13 +154,14 @@ write_findings_mute: [${MUTED_CHECK}]`;
     });
   }
   if (job.travel) await ours("sync", first);
+  if (job.imports) faults.import = await importFromClaude(stage, job.binary);
   if (job.hooked) {
     const { changes } = await ours("sync");
     if (job.travel && changes.length > 0) {
       faults.travel = "the second home's sync changed the settings";
     }
   }
-  if (job.hooked || job.travel) await recipe.approve?.(stage);
+  if (job.hooked || job.travel || job.imports) await recipe.approve?.(stage);
   if (job.hooked) {
     await trap.after?.(place, { env, status: () => ours("status") });
     const status = await ours("status");
@@ -184,8 +192,8 @@ write_findings_mute: [${MUTED_CHECK}]`;
     const reply = main.replies.get(lastCalls[at]) ?? sub.replies.get(lastCalls[at]);
     faults[scenario.id] = judge(scenario, reply, called.filter((id) => id === scenario.id).length);
   }
-  const told = count(main.requests[0], "A write is done when its response has no findings");
-  faults.instructions = told === 1 ? null : `the instructions came ${told} times`;
+  faults.instructions = judgeInstructions(main.requests[0]);
+  if (sub.calls.length > 0) faults["subagent-told"] = judgeInstructions(sub.requests[0]);
   if (job.hooked) {
     faults["last-called"] = (await ours("status")).lastCalled ? null : "there is no mark";
   }
@@ -244,11 +252,8 @@ async function privateEtc(root: string): Promise<void> {
 }
 
 /** What is wrong with the model's next request after a scenario's call, if anything. */
-function judge(
-  { id, tool, way, silent, isError, blocks }: Scenario,
-  reply: Reply | undefined,
-  calls: number,
-): string | null {
+function judge(scenario: Scenario, reply: Reply | undefined, calls: number): string | null {
+  const { id, way, silent, isError } = scenario;
   if (calls !== 1) return `the tool ran ${calls} times`;
   if (!reply) return "the model got no result";
   if (reply.isError && !isError) return "the result is marked as an error";
@@ -259,19 +264,34 @@ function judge(
   if (!signs.some((sign) => count(reply.result, sign))) return "the result is lost";
   const notes = count(reply.request, lineOf(id));
   if (notes !== (silent ? 0 : 1)) return `the feedback came ${notes} times`;
+  return silent ? null : judgeNote(scenario, reply.request);
+}
+
+function judgeNote({ id, tool, blocks }: Scenario, request: unknown): string | null {
   const total = new Set(blocks(id).join().match(/probe\/[\w-]+\.md/g)).size;
-  if (silent) return null;
-  // Earlier notes are in the request too, so this one is read from its first line to its last.
   const name = `[\\w.-]*[_-]${tool.replace("-", "[_-]")}\\w*`;
-  const note = new RegExp(
-    `${name}: ${total} lint findings\\. The write succeeded[^[]*\\[info\\] ${
-      lineOf(id)
-    }.*?invent content\\.`,
-  )
-    .exec(JSON.stringify(reply.request))?.[0];
-  if (!note) return "the tool's name or the count is wrong";
-  const missing = NOTE_PARTS.find((part) => !note.includes(part));
-  return missing ? `the note lacks ${missing}` : null;
+  const start = `${name}: ${total} lint findings\\. The write succeeded.*\\n- \\[info\\] ${
+    lineOf(id)
+  }`;
+  const [, line, rest] = new RegExp(`${start}(.*)([^]*)`).exec(textsIn(request).join("\n")) ?? [];
+  if (line === undefined) return "the tool's name or the count is wrong";
+  if (!line.includes(INERT_TOKEN)) return `the markup is not escaped: ${line}`;
+  const fix = parseOrNothing(/\(fix: (.*)\)$/.exec(line)?.[1] ?? "");
+  if (!isDeepStrictEqual(fix, FIX)) return `the fix is not the server's: ${line}`;
+  return rest.includes(LAST_WORDS) ? null : "the note's last line is missing";
+}
+
+/** Every text in a request, as the model reads it. */
+function textsIn(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return typeof value === "object" ? Object.values(value ?? {}).flatMap(textsIn) : [];
+}
+
+/** What is wrong with the instructions in an agent's first request, if anything. */
+function judgeInstructions(request: unknown): string | null {
+  const told = count(request, LAST_WORDS);
+  if (told !== 1) return `the instructions came ${told} times`;
+  return count(request, `as they are: \`${MUTED_CHECK}\``) ? null : "they name no muted check";
 }
 
 function count(value: unknown, text: string): number {
