@@ -29,7 +29,8 @@ export async function explain(
   }
   const decision = decide(input, config, readSavedResult);
   if (!("silent" in decision)) {
-    const { tool, findings, note } = decision;
+    const { tool, note } = decision;
+    const findings = decision.findings.map(({ others, ...texts }) => ({ ...texts, ...others }));
     return [note, { tool, findings, note }];
   }
   const { silent, tool = "" } = decision;

@@ -1,13 +1,14 @@
 // The findings in a server's response, whatever its shape.
 import { canonicalJson, isRecord, JsonScanner } from "./json_values.ts";
 
-/** One finding. A text that the server left out is empty. Any other field is as it came. */
+/** One finding. A text that the server left out is empty. */
 export interface Finding {
   check: string;
   path: string;
   message: string;
   severity: string;
-  [other: string]: unknown;
+  /** Its other fields as they came, such as `fix`. */
+  others: Record<string, unknown>;
 }
 
 /** What a response says. */
@@ -101,7 +102,7 @@ function toFinding(entry: unknown): Finding | undefined {
     path: asText(path),
     message: asText(message),
     severity: asText(severity),
-    ...others,
+    others,
   };
 }
 
@@ -120,7 +121,8 @@ function isDeeperThan(levels: number, value: unknown): boolean {
 function distinct(findings: Finding[]): Finding[] {
   const byContent = new Map<string, Finding>();
   for (const finding of findings) {
-    const content = canonicalJson(finding);
+    const { check, path, message, severity, others } = finding;
+    const content = [check, path, message, severity, canonicalJson(others)].join("\0");
     if (!byContent.has(content)) byContent.set(content, finding);
   }
   return [...byContent.values()];

@@ -23,11 +23,11 @@ export function parseOrNothing(text: string): unknown {
 
 /** JSON text with sorted keys, equal for equal values. */
 export function canonicalJson(value: unknown): string {
-  return JSON.stringify(value, (_key, item) => isRecord(item) ? withSortedKeys(item) : item);
-}
-
-function withSortedKeys(record: Record<string, unknown>): Record<string, unknown> {
-  return Object.fromEntries(Object.keys(record).sort().map((key) => [key, record[key]]));
+  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
+  if (!isRecord(value)) return JSON.stringify(value);
+  const members = Object.keys(value).sort().filter((key) => value[key] !== undefined)
+    .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`);
+  return `{${members.join(",")}}`;
 }
 
 /** Looks through the texts of one payload, which share the limit on false starts. */

@@ -6,14 +6,14 @@ const MAX_KEY_BYTES = 32;
 
 /** The finding's words and then its other fields, within `bytes`. Only the words are ever cut. */
 export function lineFor(finding: Finding, bytes: number): string {
-  const { severity, check, path, message, ...fields } = finding;
+  const { severity, check, path, message, others } = finding;
   const subject = [severity && `[${severity}]`, check, path].filter(Boolean).join(" ");
   const separator = (check || path) && message ? ": " : " ";
   const words = `- ${[subject, message].filter(Boolean).join(separator)}`.trimEnd();
 
   // Long words cannot push the fields off the line, nor the fields the words.
   const reserved = byteLength(inert(words, Math.floor(bytes / 2)));
-  const ending = fieldsText(fields, bytes - reserved);
+  const ending = fieldsText(others, bytes - reserved);
   return inert(words, bytes - byteLength(ending)) + ending;
 }
 

@@ -44,7 +44,8 @@ export interface Write {
 }
 
 export function noteFor({ tool, isCartographers, findings, isCut }: Write): string {
-  const ranked = findings.toSorted((a, b) => rank(a) - rank(b));
+  const ranked = findings.map((finding) => ({ finding, rank: rankOf(finding) }))
+    .sort((a, b) => a.rank - b.rank).map(({ finding }) => finding);
   const picked = pick(ranked);
   const shown = ranked.filter((finding) => picked.has(finding));
   const rest = ranked.filter((finding) => !picked.has(finding));
@@ -71,7 +72,7 @@ export function countByCheck(findings: Finding[]): Map<string, number> {
 }
 
 /** The most severe is 0. An unknown severity ranks last. */
-function rank({ severity }: Finding): number {
+function rankOf({ severity }: Finding): number {
   const index = SEVERITIES.indexOf(severity.toLowerCase());
   return index === -1 ? SEVERITIES.length : index;
 }

@@ -26,9 +26,12 @@ const HAS_FINDINGS = [
   String.raw`findings:\\+n\[`, // as `supersede` writes it
   String.raw`\\u00(0[9ADad]|2[^6]|3[^CEce]|[4-7])`, // an escape that could hide them; Go's are & < >
 ].join("|");
-/** grep sees one line at a time. Of JSON on several lines, the first or the second is such a line. */
-const NOT_A_WHOLE_OBJECT = "^[^{]|[^}]$|^$";
-const MAY_REPORT = [HAS_FINDINGS, NOTICE_WORDS, NOT_A_WHOLE_OBJECT].join("|");
+/**
+ * grep sees one line at a time, so it passes on all JSON that has several. Either the first of
+ * them ends where a value has to follow, or the second does not start with one.
+ */
+const SEVERAL_LINES = "[[,:][^!-~]*$|^[^{]|^$";
+const MAY_REPORT = [HAS_FINDINGS, NOTICE_WORDS, SEVERAL_LINES].join("|");
 
 /** The shim at `path`. */
 export function shimFile(path: string, program: Program, config: Config): Edit {

@@ -18,6 +18,7 @@ const list = (count) =>
     check: CHECKS[at % CHECKS.length],
     severity: at % 7 ? "info" : "warning",
     message: prose(90),
+    fix: at % 4 ? undefined : { kind: "rebase_link", field: "db.md", to: `../${at}/db.md` },
   }));
 
 const SYNC_STATE = '{"last_error":"","sync_state":"pending"}';
