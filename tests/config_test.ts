@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { parseConfig } from "../lib/sync/config_text.ts";
+import { parseConfig } from "../lib/config/parse.ts";
 import { Home, unfolded } from "./support.ts";
 
 const DEFAULTS = { enabled: true, clients: {}, extraTools: [], mute: [], log: false };

@@ -1,7 +1,7 @@
 // Access rights, mounts and system-wide settings. All but the first two need Linux and root.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
-import { CLIENTS } from "../lib/clients/clients.ts";
+import { CLIENTS } from "../lib/clients/declarations.ts";
 import { locate } from "../lib/system/places.ts";
 import {
   BINARY,

@@ -7,7 +7,7 @@ import { hookList, ourHandlers } from "../lib/edit/hook_list.ts";
 import { answer } from "../lib/hook/run.ts";
 import { JsonScanner } from "../lib/note/json_values.ts";
 import { toolPattern } from "../lib/note/tools.ts";
-import { DEFAULTS } from "../lib/sync/config.ts";
+import { DEFAULTS } from "../lib/config/load.ts";
 import { shimFile } from "../lib/sync/contents.ts";
 import { instructionsBlock } from "../lib/sync/instructions.ts";
 import { mangled, pathPart, settings, trickyText, wrapped } from "./generators.ts";

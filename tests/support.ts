@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { CLIENTS } from "../lib/clients/clients.ts";
+import { CLIENTS } from "../lib/clients/declarations.ts";
 import { locate, thisMachine } from "../lib/system/places.ts";
 import { findPrograms } from "../lib/system/programs.ts";
 import { ROOT } from "../scripts/support.ts";

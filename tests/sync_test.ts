@@ -1,6 +1,6 @@
 // Which clients get what.
 import assert from "node:assert/strict";
-import { CLIENTS } from "../lib/clients/clients.ts";
+import { CLIENTS } from "../lib/clients/declarations.ts";
 import { RECIPES } from "./probes/recipes.ts";
 import {
   COMMAND_CLIENTS,

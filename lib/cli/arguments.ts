@@ -1,9 +1,9 @@
 import { parseArgs } from "node:util";
 import { CHANNELS } from "../clients/channels.ts";
 import type { Client } from "../clients/client.ts";
-import { CLIENTS } from "../clients/clients.ts";
+import { CLIENTS } from "../clients/declarations.ts";
 import { PROGRAM } from "../edit/edit.ts";
-import { didYouMean, noSuchClient } from "../sync/suggest.ts";
+import { didYouMean, noSuchClient } from "../config/suggest.ts";
 
 export class UsageError extends Error {}
 

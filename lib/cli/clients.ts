@@ -1,4 +1,4 @@
-import { ABSENT, CLIENTS } from "../clients/clients.ts";
+import { ABSENT, CLIENTS } from "../clients/declarations.ts";
 import { table, wrap } from "./text.ts";
 
 interface Declaration {

@@ -1,7 +1,7 @@
 import { readSavedResult } from "../hook/saved_result.ts";
-import { decide, type Silence } from "../note/decide.ts";
+import { decide, type Silence } from "../hook/decide.ts";
 import { inert } from "../note/inert.ts";
-import { type Config, CONFIG_FILE } from "../sync/config.ts";
+import { type Config, CONFIG_FILE } from "../config/load.ts";
 import { cause } from "../system/files.ts";
 import { readInput } from "../system/io.ts";
 import { wrap } from "./text.ts";

@@ -1,6 +1,6 @@
 import { dirname, sep } from "node:path";
-import { CLIENTS } from "../clients/clients.ts";
-import type { ClientReport, FileChange, Problem, Report, State } from "../doctor/report.ts";
+import { CLIENTS } from "../clients/declarations.ts";
+import type { ClientReport, FileChange, Problem, Report, State } from "./report.ts";
 import { PROGRAM } from "../edit/edit.ts";
 import type { Arguments } from "./arguments.ts";
 import { type Cell, type Colour, paint, table, wrap } from "./text.ts";

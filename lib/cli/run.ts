@@ -1,7 +1,7 @@
-import { report } from "../doctor/report.ts";
+import { report } from "./report.ts";
 import { PROGRAM } from "../edit/edit.ts";
 import { apply } from "../sync/apply.ts";
-import { DEFAULTS, loadConfig } from "../sync/config.ts";
+import { DEFAULTS, loadConfig } from "../config/load.ts";
 import { plan } from "../sync/plan.ts";
 import { select } from "../sync/select.ts";
 import { print } from "../system/io.ts";

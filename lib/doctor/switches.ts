@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { OUR_FILE, type Place, type Switch } from "../clients/client.ts";
-import { trustedFolders, valueAt } from "../clients/codex_trust.ts";
+import { trustedFolders, valueAt } from "../clients/codex.ts";
 import { parseIfValid, valueOf } from "../edit/json_text.ts";
 import type { Issue } from "../sync/step.ts";
 import type { Want } from "../sync/wants.ts";

@@ -3,7 +3,7 @@ import { CHANNELS } from "../clients/channels.ts";
 import type { Client } from "../clients/client.ts";
 import { command } from "../clients/command.ts";
 import { PROGRAM } from "../edit/edit.ts";
-import { decide, type Noted } from "../note/decide.ts";
+import { decide, type Noted } from "../hook/decide.ts";
 import { WRITE_TOOLS } from "../note/tools.ts";
 import type { Issue } from "../sync/step.ts";
 import { stat } from "../system/files.ts";

@@ -1,4 +1,4 @@
-import type { Decision } from "../note/decide.ts";
+import type { Decision } from "./decide.ts";
 import type { Finding } from "../note/findings.ts";
 import { countByCheck } from "../note/message.ts";
 import { appendLine } from "../system/io.ts";

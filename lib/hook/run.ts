@@ -1,5 +1,5 @@
 import { type Answer, CHANNELS, isChannel } from "../clients/channels.ts";
-import { decide } from "../note/decide.ts";
+import { decide } from "./decide.ts";
 import { print, readWithDeadline } from "../system/io.ts";
 import { log } from "./log.ts";
 import { readSavedResult } from "./saved_result.ts";

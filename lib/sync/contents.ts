@@ -13,7 +13,7 @@ import { HEADER, ownFile, reserved } from "../edit/own_file.ts";
 import { fill, quoteBatch, quoteSh } from "../edit/shell.ts";
 import { toolPattern } from "../note/tools.ts";
 import type { Program } from "../system/programs.ts";
-import type { Config } from "./config.ts";
+import type { Config } from "../config/load.ts";
 
 // These patterns mean the same to grep and to JavaScript. Quotes can be escaped any number of times,
 // since results are JSON inside JSON.

@@ -1,14 +1,14 @@
 // Which clients are on the machine, in which folders, and which of those should have the hook.
 import { basename, join } from "node:path";
 import type { Client } from "../clients/client.ts";
-import { CLIENTS } from "../clients/clients.ts";
+import { CLIENTS } from "../clients/declarations.ts";
 import { SHIM_NAME } from "../edit/edit.ts";
 import { handlersIn } from "../edit/hook_list.ts";
 import { parseIfValid } from "../edit/json_text.ts";
 import { listFolder, stat, textOf } from "../system/files.ts";
 import { locate, type Machine, type Profile } from "../system/places.ts";
 import { findPrograms } from "../system/programs.ts";
-import { type Config, CONFIG_FILE } from "./config.ts";
+import { type Config, CONFIG_FILE } from "../config/load.ts";
 import { readLedger } from "./ledger.ts";
 import { readVersion, versionFault } from "./version.ts";
 import { holdsHook } from "./wants.ts";

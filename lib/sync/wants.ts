@@ -8,7 +8,7 @@ import { nodeAt, parseIfValid } from "../edit/json_text.ts";
 import { toolPattern } from "../note/tools.ts";
 import { readFile, type Snapshot } from "../system/files.ts";
 import { locate, type Machine, type Profile, shimPath } from "../system/places.ts";
-import { type Config, DEFAULTS } from "./config.ts";
+import { type Config, DEFAULTS } from "../config/load.ts";
 import { pluginFile } from "./contents.ts";
 import { instructionsBlock, instructionsFile } from "./instructions.ts";
 import type { Site } from "./select.ts";

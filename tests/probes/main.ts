@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import type { Client } from "../../lib/clients/client.ts";
 import { table } from "../../lib/cli/text.ts";
-import { CLIENTS } from "../../lib/clients/clients.ts";
+import { CLIENTS } from "../../lib/clients/declarations.ts";
 import { compileProgram } from "../../scripts/compile.ts";
 import { cached, condaPackage, run, runScript } from "../../scripts/support.ts";
 import { type Recipe, RECIPES } from "./recipes.ts";

@@ -3,7 +3,7 @@
 import { dirname } from "node:path";
 import { parse as parseToml, stringify as toToml } from "smol-toml";
 import { type Client, OUR_FILE, type Place } from "../../lib/clients/client.ts";
-import type { ClientReport } from "../../lib/doctor/report.ts";
+import type { ClientReport } from "../../lib/cli/report.ts";
 import { readFile } from "../../lib/system/files.ts";
 import { run } from "../../scripts/support.ts";
 

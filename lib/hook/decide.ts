@@ -1,9 +1,9 @@
 import { type Notice, unwrap } from "../clients/wire.ts";
-import { type Finding, findingsIn } from "./findings.ts";
-import { inert } from "./inert.ts";
-import { isRecord, parseOrNothing } from "./json_values.ts";
-import { counted, noteFor } from "./message.ts";
-import { toolPattern, WRITE_TOOLS } from "./tools.ts";
+import { type Finding, findingsIn } from "../note/findings.ts";
+import { inert } from "../note/inert.ts";
+import { isRecord, parseOrNothing } from "../note/json_values.ts";
+import { counted, noteFor } from "../note/message.ts";
+import { toolPattern, WRITE_TOOLS } from "../note/tools.ts";
 
 export type Silence = "other tool" | "failed" | "clean" | "muted" | "unreadable";
 

@@ -1,10 +1,10 @@
 import { LineCounter, parseAllDocuments, type Scalar, visit } from "yaml";
 import * as z from "zod/mini";
-import { CLIENTS } from "../clients/clients.ts";
+import { CLIENTS } from "../clients/declarations.ts";
 import { Refusal } from "../edit/edit.ts";
 import { isRecord } from "../note/json_values.ts";
 import { WRITE_TOOLS } from "../note/tools.ts";
-import type { Config } from "./config.ts";
+import type { Config } from "./load.ts";
 import { distance, noSuchClient } from "./suggest.ts";
 
 /** Every scalar arrives as text, so this is where YAML's spellings of "no value" are read. */

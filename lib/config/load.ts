@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { notUtf8, Refusal } from "../edit/edit.ts";
-import type { Rules } from "../note/decide.ts";
+import type { Rules } from "../hook/decide.ts";
 import { readFile, textOf } from "../system/files.ts";
 import type { Machine } from "../system/places.ts";
 
@@ -44,7 +44,7 @@ export async function loadConfig(machine: Machine): Promise<Config> {
     if (!utf8) throw notUtf8();
     if (text === undefined) return DEFAULTS;
     // Its libraries take longer to load than the rest of a run.
-    return (await import("./config_text.ts")).parseConfig(text);
+    return (await import("./parse.ts")).parseConfig(text);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     throw new Error([error.about(`~/${CONFIG_FILE}`), error.detail.fix].filter(Boolean).join(". "));

@@ -1,5 +1,5 @@
 import { diffChars } from "diff";
-import { ABSENT, CLIENTS } from "../clients/clients.ts";
+import { ABSENT, CLIENTS } from "../clients/declarations.ts";
 
 /** The characters to add and to remove that make one word the other. */
 export function distance(a: string, b: string): number {

@@ -6,9 +6,9 @@ import { inRange } from "../sync/version.ts";
 import { holdsOurs, isOwnFile, type Want } from "../sync/wants.ts";
 import { stat } from "../system/files.ts";
 import { markPath, shimPath } from "../system/places.ts";
-import { checks } from "./checks.ts";
-import { drifted, sharing, versionIssues } from "./drift.ts";
-import { trialRunner } from "./trial.ts";
+import { checks } from "../doctor/checks.ts";
+import { drifted, sharing, versionIssues } from "../doctor/drift.ts";
+import { trialRunner } from "../doctor/trial.ts";
 
 /** The outcome of a command, as `--json` prints it. `docs/commands.md` describes each field. */
 export interface Report {
