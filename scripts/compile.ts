@@ -1,7 +1,7 @@
 // Usage: deno task compile [--target TRIPLE]
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
-import { PROGRAM } from "../lib/edit/edit.ts";
+import { PROGRAM } from "../lib/base/names.ts";
 import { condaPackage, ROOT, run, runScript } from "./support.ts";
 
 /** The newest Deno whose own executable can serve as the runtime of a compiled program. */

@@ -1,7 +1,7 @@
 // What the build scripts, the probes and the benchmark share.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { PROGRAM } from "../lib/edit/edit.ts";
+import { PROGRAM } from "../lib/base/names.ts";
 import { thisMachine } from "../lib/system/places.ts";
 
 export const ROOT = resolve(import.meta.dirname!, "..");

@@ -1,8 +1,8 @@
 // The user's files, as people and other tools leave them, for every client that shares one.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
-import { apply } from "../lib/sync/apply.ts";
 import { DEFAULTS } from "../lib/config/load.ts";
+import { apply } from "../lib/sync/apply.ts";
 import { plan } from "../lib/sync/plan.ts";
 import { select } from "../lib/sync/select.ts";
 import { Home, listOf, PROGRAM, SHARED_CLIENTS, SHIM, unfolded, usersGroup } from "./support.ts";

@@ -1,8 +1,8 @@
 import { parseArgs } from "node:util";
+import { PROGRAM } from "../base/names.ts";
 import { CHANNELS } from "../clients/channels.ts";
 import type { Client } from "../clients/client.ts";
 import { CLIENTS } from "../clients/declarations.ts";
-import { PROGRAM } from "../edit/edit.ts";
 import { didYouMean, noSuchClient } from "../config/suggest.ts";
 
 export class UsageError extends Error {}

@@ -1,7 +1,8 @@
-import { readSavedResult } from "../hook/saved_result.ts";
+import { CONFIG_FILE } from "../base/names.ts";
+import type { Config } from "../config/load.ts";
 import { decide, type Silence } from "../hook/decide.ts";
+import { readSavedResult } from "../hook/saved_result.ts";
 import { inert } from "../note/inert.ts";
-import { type Config, CONFIG_FILE } from "../config/load.ts";
 import { cause } from "../system/files.ts";
 import { readInput } from "../system/io.ts";
 import { wrap } from "./text.ts";

@@ -1,8 +1,8 @@
 import { dirname, sep } from "node:path";
+import { PROGRAM } from "../base/names.ts";
 import { CLIENTS } from "../clients/declarations.ts";
-import type { ClientReport, FileChange, Problem, Report, State } from "./report.ts";
-import { PROGRAM } from "../edit/edit.ts";
 import type { Arguments } from "./arguments.ts";
+import type { ClientReport, FileChange, Problem, Report, State } from "./report.ts";
 import { type Cell, type Colour, paint, table, wrap } from "./text.ts";
 
 type Shorten = (text: string) => string;

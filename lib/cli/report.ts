@@ -1,4 +1,7 @@
 import { diffLines } from "diff";
+import { checks } from "../doctor/checks.ts";
+import { drifted, sharing, versionIssues } from "../doctor/drift.ts";
+import { trialRunner } from "../doctor/trial.ts";
 import type { Intent, Plan } from "../sync/plan.ts";
 import type { Choice, Site, Verdict } from "../sync/select.ts";
 import { type Change, type Issue, ourParts } from "../sync/step.ts";
@@ -6,9 +9,6 @@ import { inRange } from "../sync/version.ts";
 import { holdsOurs, isOwnFile, type Want } from "../sync/wants.ts";
 import { stat } from "../system/files.ts";
 import { markPath, shimPath } from "../system/places.ts";
-import { checks } from "../doctor/checks.ts";
-import { drifted, sharing, versionIssues } from "../doctor/drift.ts";
-import { trialRunner } from "../doctor/trial.ts";
 
 /** The outcome of a command, as `--json` prints it. `docs/commands.md` describes each field. */
 export interface Report {

@@ -1,7 +1,6 @@
-import { report } from "./report.ts";
-import { PROGRAM } from "../edit/edit.ts";
-import { apply } from "../sync/apply.ts";
+import { PROGRAM, VERSION } from "../base/names.ts";
 import { DEFAULTS, loadConfig } from "../config/load.ts";
+import { apply } from "../sync/apply.ts";
 import { plan } from "../sync/plan.ts";
 import { select } from "../sync/select.ts";
 import { print } from "../system/io.ts";
@@ -12,9 +11,9 @@ import { type Arguments, helpText, parseArguments, UsageError } from "./argument
 import { declarations, renderDeclarations } from "./clients.ts";
 import { explain } from "./explain.ts";
 import { renderReport } from "./render.ts";
+import { report } from "./report.ts";
 import { wrap } from "./text.ts";
 
-const VERSION = "0.2.0";
 const EXIT_USAGE = 64;
 
 /** Runs any command but the hook, and returns the exit code. */

@@ -1,12 +1,8 @@
 // How Codex records what the user trusts, read from the value of its `config.toml`.
 import { createHash } from "node:crypto";
+import { canonicalJson, valueAt } from "../base/record.ts";
 import type { Handler } from "../edit/hook_list.ts";
 import { valueOf } from "../edit/json_text.ts";
-import { canonicalJson, isRecord } from "../note/json_values.ts";
-
-export function valueAt(settings: unknown, keys: string[]): unknown {
-  return keys.reduce((value, key) => isRecord(value) ? value[key] : undefined, settings);
-}
 
 /** Compares the hash that Codex stored at approval with that of `handler` in `file` as it is now. */
 export function approval(

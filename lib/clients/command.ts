@@ -1,5 +1,5 @@
 // The commands that clients run: what we write, and how we know one of ours again.
-import { PROGRAM, SHIM_NAME } from "../edit/edit.ts";
+import { PROGRAM, SHIM_NAME } from "../base/names.ts";
 import type { Channel } from "./channels.ts";
 import type { CommandHook, Syntax } from "./client.ts";
 

@@ -1,5 +1,5 @@
 // Each client's envelope. A rule about one of them stands in its branch, and applies to no other.
-import { isRecord } from "../note/json_values.ts";
+import { isRecord } from "../base/record.ts";
 
 /** A tool call, out of its envelope. */
 export interface Call {

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { notUtf8, Refusal } from "../edit/edit.ts";
+import { CONFIG_FILE } from "../base/names.ts";
+import { notUtf8, Refusal } from "../base/refusal.ts";
 import type { Rules } from "../hook/decide.ts";
 import { readFile, textOf } from "../system/files.ts";
 import type { Machine } from "../system/places.ts";
 
-export const CONFIG_FILE = ".cartographer.yaml";
 /** Names that people and editors give it by mistake. */
 const WRONG_NAMES = [
   ".cartographer.yml",

@@ -1,8 +1,8 @@
 import { LineCounter, parseAllDocuments, type Scalar, visit } from "yaml";
 import * as z from "zod/mini";
+import { isRecord } from "../base/record.ts";
+import { Refusal } from "../base/refusal.ts";
 import { CLIENTS } from "../clients/declarations.ts";
-import { Refusal } from "../edit/edit.ts";
-import { isRecord } from "../note/json_values.ts";
 import { WRITE_TOOLS } from "../note/tools.ts";
 import type { Config } from "./load.ts";
 import { distance, noSuchClient } from "./suggest.ts";

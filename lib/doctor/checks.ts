@@ -1,7 +1,7 @@
 // What keeps an installed hook from firing, or makes it fire twice.
 import { basename, dirname, join } from "node:path";
+import { PROGRAM, SHIM_NAME } from "../base/names.ts";
 import { approval, hasOwnHooks } from "../clients/codex.ts";
-import { PROGRAM, SHIM_NAME } from "../edit/edit.ts";
 import { type Handler, handlersIn } from "../edit/hook_list.ts";
 import { parseIfValid } from "../edit/json_text.ts";
 import type { Issue } from "../sync/step.ts";

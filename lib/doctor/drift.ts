@@ -1,6 +1,6 @@
 // Where the machine differs from what was asked for.
+import { PROGRAM } from "../base/names.ts";
 import type { Client } from "../clients/client.ts";
-import { PROGRAM } from "../edit/edit.ts";
 import type { Choice } from "../sync/select.ts";
 import type { Change, Issue } from "../sync/step.ts";
 import { inRange } from "../sync/version.ts";

@@ -1,8 +1,9 @@
 // Settings that turn hooks off.
 import { join } from "node:path";
 import { parse as parseToml, TomlError } from "smol-toml";
+import { valueAt } from "../base/record.ts";
 import { OUR_FILE, type Place, type Switch } from "../clients/client.ts";
-import { trustedFolders, valueAt } from "../clients/codex.ts";
+import { trustedFolders } from "../clients/codex.ts";
 import { parseIfValid, valueOf } from "../edit/json_text.ts";
 import type { Issue } from "../sync/step.ts";
 import type { Want } from "../sync/wants.ts";

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
+import { PROGRAM } from "../base/names.ts";
 import { CHANNELS } from "../clients/channels.ts";
 import type { Client } from "../clients/client.ts";
 import { command } from "../clients/command.ts";
-import { PROGRAM } from "../edit/edit.ts";
 import { decide, type Noted } from "../hook/decide.ts";
 import { WRITE_TOOLS } from "../note/tools.ts";
 import type { Issue } from "../sync/step.ts";

@@ -1,7 +1,7 @@
 // Values that make a client drop its whole settings file, and our entry with it.
 import { basename } from "node:path";
+import { isRecord } from "../base/record.ts";
 import type { Client, Validation } from "../clients/client.ts";
-import { isRecord } from "../note/json_values.ts";
 import { inert } from "../note/inert.ts";
 import type { Issue } from "../sync/step.ts";
 import type { Want } from "../sync/wants.ts";

@@ -1,5 +1,7 @@
 // Our lines between two markers in the user's Markdown.
-import { type Edit, lineAt, lineEnding, PROGRAM, Refusal } from "./edit.ts";
+import { PROGRAM } from "../base/names.ts";
+import { Refusal } from "../base/refusal.ts";
+import { type Edit, lineAt, lineEnding } from "./edit.ts";
 
 const BEGIN = `<!-- ${PROGRAM}:begin -->`;
 const END = `<!-- ${PROGRAM}:end -->`;

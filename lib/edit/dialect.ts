@@ -1,5 +1,6 @@
+import { Refusal } from "../base/refusal.ts";
 import type { Dialect } from "../clients/client.ts";
-import { lineAt, Refusal } from "./edit.ts";
+import { lineAt } from "./edit.ts";
 import { items, member, type Node, nodeAt, parseJson } from "./json_text.ts";
 
 /** Refuses a file that the client would not load, or that has no place for a list at `keys`. */

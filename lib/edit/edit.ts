@@ -1,7 +1,5 @@
-/** The binary's name. It is never `cartographer`, which is the server's own program. */
-export const PROGRAM = "cartographer-findings";
-/** The shim's name, less its ending. */
-export const SHIM_NAME = "cartographer-write-findings";
+import { PROGRAM } from "../base/names.ts";
+import { Refusal } from "../base/refusal.ts";
 
 /** A file as it stands. `text` is undefined when there is none. */
 export interface Existing {
@@ -29,26 +27,6 @@ export interface Edit {
   where?: string;
 }
 
-/** A reason to leave a file as it is. It never quotes the file, which may hold keys. */
-export class Refusal extends Error {
-  constructor(
-    readonly code: string,
-    message: string,
-    readonly detail: { line?: number; fix?: string } = {},
-  ) {
-    super(message);
-  }
-
-  /** The reason as a sentence about the file at `path`. */
-  about(path: string): string {
-    return `${path}${this.detail.line ? `, line ${this.detail.line}` : ""}: ${this.message}`;
-  }
-}
-
-export function notUtf8(): Refusal {
-  return new Refusal("encoding", "is not UTF-8 text", { fix: "Save it as UTF-8" });
-}
-
 export function notOurs(): Refusal {
   const message = `has our name but was not written by ${PROGRAM}`;
   return new Refusal("not-ours", message, { fix: "Move it away" });
@@ -61,13 +39,4 @@ export function lineAt(text: string, offset: number): number {
 /** The line ending that `text` uses. */
 export function lineEnding(text: string): string {
   return /\r?\n/.exec(text)?.[0] ?? "\n";
-}
-
-/** For a look at a file whose faults the plan reports. */
-export function unlessRefused<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-  }
 }

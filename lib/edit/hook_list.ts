@@ -1,8 +1,10 @@
+import { SHIM_NAME } from "../base/names.ts";
+import { canonicalJson } from "../base/record.ts";
+import { Refusal } from "../base/refusal.ts";
 import type { CommandHook } from "../clients/client.ts";
 import { isOurCommand } from "../clients/command.ts";
-import { canonicalJson } from "../note/json_values.ts";
 import { checkAccepted } from "./dialect.ts";
-import { type Edit, lineAt, lineEnding, notOurs, Refusal, SHIM_NAME } from "./edit.ts";
+import { type Edit, lineAt, lineEnding, notOurs } from "./edit.ts";
 import {
   appendItem,
   hasComment,

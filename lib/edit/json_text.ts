@@ -7,7 +7,8 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-import { lineAt, lineEnding, Refusal, unlessRefused } from "./edit.ts";
+import { attempt, Refusal } from "../base/refusal.ts";
+import { lineAt, lineEnding } from "./edit.ts";
 
 export { getNodeValue as valueOf, type Node } from "jsonc-parser";
 
@@ -33,7 +34,8 @@ export function parseJson(text: string, strictly?: { comments: boolean }): Node 
 
 /** The same, for a look at a file whose faults are reported elsewhere or are not ours to report. */
 export function parseIfValid(text = ""): Node | undefined {
-  return unlessRefused(() => parseJson(text));
+  const root = attempt(() => parseJson(text));
+  return root instanceof Refusal ? undefined : root;
 }
 
 /** Every value of `key` in an object, which can have a key twice. */

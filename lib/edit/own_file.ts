@@ -1,5 +1,7 @@
 // Files that are ours from end to end.
-import { type Edit, notOurs, PROGRAM, Refusal } from "./edit.ts";
+import { PROGRAM } from "../base/names.ts";
+import { Refusal } from "../base/refusal.ts";
+import { type Edit, notOurs } from "./edit.ts";
 
 const SIGNATURE = `Written by ${PROGRAM}`;
 const CHECKSUM = / \(checksum (\w+)\)/;

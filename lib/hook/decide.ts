@@ -1,7 +1,8 @@
+import { isRecord } from "../base/record.ts";
 import { type Notice, unwrap } from "../clients/wire.ts";
 import { type Finding, findingsIn } from "../note/findings.ts";
 import { inert } from "../note/inert.ts";
-import { isRecord, parseOrNothing } from "../note/json_values.ts";
+import { parseOrNothing } from "../note/json_values.ts";
 import { counted, noteFor } from "../note/message.ts";
 import { toolPattern, WRITE_TOOLS } from "../note/tools.ts";
 

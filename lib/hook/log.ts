@@ -1,7 +1,7 @@
-import type { Decision } from "./decide.ts";
 import type { Finding } from "../note/findings.ts";
 import { countByCheck } from "../note/message.ts";
 import { appendLine } from "../system/io.ts";
+import type { Decision } from "./decide.ts";
 
 /** The log, and its earlier half. */
 export const LOG_FILES = ["log.jsonl", "log.1.jsonl"];

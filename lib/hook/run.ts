@@ -1,6 +1,6 @@
 import { type Answer, CHANNELS, isChannel } from "../clients/channels.ts";
-import { decide } from "./decide.ts";
 import { print, readWithDeadline } from "../system/io.ts";
+import { decide } from "./decide.ts";
 import { log } from "./log.ts";
 import { readSavedResult } from "./saved_result.ts";
 

@@ -1,5 +1,6 @@
 // The findings in a server's response, whatever its shape.
-import { canonicalJson, isRecord, JsonScanner } from "./json_values.ts";
+import { canonicalJson, isRecord } from "../base/record.ts";
+import { JsonScanner } from "./json_values.ts";
 
 /** One finding. A text that the server left out is empty. */
 export interface Finding {

@@ -7,10 +7,6 @@ const MAX_FALSE_STARTS = 32;
 /** How JSON that can hold findings begins, and prose seldom does. The last is `supersede`'s list. */
 const OPENING = /\{\s*"|\[\s*[{"]|(?<=:\n)\[/g;
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** The value of `text`, or undefined if it is not JSON or is past the limit. */
 export function parseOrNothing(text: string): unknown {
   if (hasTooManyBrackets(text)) return undefined;
@@ -19,15 +15,6 @@ export function parseOrNothing(text: string): unknown {
   } catch {
     return undefined;
   }
-}
-
-/** JSON text with sorted keys, equal for equal values. */
-export function canonicalJson(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
-  if (!isRecord(value)) return JSON.stringify(value);
-  const members = Object.keys(value).sort().filter((key) => value[key] !== undefined)
-    .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`);
-  return `{${members.join(",")}}`;
 }
 
 /** Looks through the texts of one payload, which share the limit on false starts. */

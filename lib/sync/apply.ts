@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { Refusal } from "../edit/edit.ts";
+import { Refusal } from "../base/refusal.ts";
 import { discard, realPath, stat } from "../system/files.ts";
 import { ancestors } from "../system/places.ts";
 import { replaceFile, sweep } from "../system/write.ts";

@@ -8,12 +8,12 @@ import opencode from "../../shims/plugins/opencode.js" with { type: "text" };
 import pi from "../../shims/plugins/pi.js" with { type: "text" };
 import type { Plugin } from "../clients/client.ts";
 import { NOTICE_WORDS } from "../clients/wire.ts";
+import type { Config } from "../config/load.ts";
 import type { Edit } from "../edit/edit.ts";
 import { HEADER, ownFile, reserved } from "../edit/own_file.ts";
 import { fill, quoteBatch, quoteSh } from "../edit/shell.ts";
 import { toolPattern } from "../note/tools.ts";
 import type { Program } from "../system/programs.ts";
-import type { Config } from "../config/load.ts";
 
 // These patterns mean the same to grep and to JavaScript. Quotes can be escaped any number of times,
 // since results are JSON inside JSON.

@@ -1,6 +1,7 @@
 // The list beside the shim. It only says where to look, so a missing or damaged one is no error.
 import { dirname, isAbsolute, join, sep } from "node:path";
-import { isRecord, parseOrNothing } from "../note/json_values.ts";
+import { isRecord } from "../base/record.ts";
+import { parseOrNothing } from "../note/json_values.ts";
 import { stat, textOf } from "../system/files.ts";
 import { ancestors, dataFolder, fromHome, type Machine } from "../system/places.ts";
 import { type Step, stillHolds } from "./step.ts";

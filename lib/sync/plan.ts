@@ -1,7 +1,9 @@
 import { basename, dirname, join } from "node:path";
-import { type Edit, PROGRAM, Refusal, SHIM_NAME } from "../edit/edit.ts";
-import { LOG_FILES } from "../hook/log.ts";
+import { PROGRAM, SHIM_NAME } from "../base/names.ts";
+import { Refusal } from "../base/refusal.ts";
+import type { Edit } from "../edit/edit.ts";
 import { reserved } from "../edit/own_file.ts";
+import { LOG_FILES } from "../hook/log.ts";
 import { listFolder, readFile } from "../system/files.ts";
 import { dataFolder, locate, type Machine, markPath, shimPath } from "../system/places.ts";
 import type { Program } from "../system/programs.ts";

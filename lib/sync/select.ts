@@ -1,14 +1,14 @@
 // Which clients are on the machine, in which folders, and which of those should have the hook.
 import { basename, join } from "node:path";
+import { CONFIG_FILE, SHIM_NAME } from "../base/names.ts";
 import type { Client } from "../clients/client.ts";
 import { CLIENTS } from "../clients/declarations.ts";
-import { SHIM_NAME } from "../edit/edit.ts";
+import type { Config } from "../config/load.ts";
 import { handlersIn } from "../edit/hook_list.ts";
 import { parseIfValid } from "../edit/json_text.ts";
 import { listFolder, stat, textOf } from "../system/files.ts";
 import { locate, type Machine, type Profile } from "../system/places.ts";
 import { findPrograms } from "../system/programs.ts";
-import { type Config, CONFIG_FILE } from "../config/load.ts";
 import { readLedger } from "./ledger.ts";
 import { readVersion, versionFault } from "./version.ts";
 import { holdsHook } from "./wants.ts";

@@ -1,5 +1,5 @@
 // All that happens to one real file.
-import { notUtf8, Refusal } from "../edit/edit.ts";
+import { notUtf8, Refusal } from "../base/refusal.ts";
 import { findLeftOver } from "../edit/hook_list.ts";
 import type { Snapshot } from "../system/files.ts";
 import type { Site } from "./select.ts";

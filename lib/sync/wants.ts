@@ -1,14 +1,15 @@
 // What each profile wants of each file in which something of ours may stand.
 import { basename } from "node:path";
+import { attempt, Refusal } from "../base/refusal.ts";
 import type { Client, Place } from "../clients/client.ts";
 import { handlerFor } from "../clients/command.ts";
-import { type Edit, unlessRefused } from "../edit/edit.ts";
+import { type Config, DEFAULTS } from "../config/load.ts";
+import type { Edit } from "../edit/edit.ts";
 import { handlersIn, hookList } from "../edit/hook_list.ts";
 import { nodeAt, parseIfValid } from "../edit/json_text.ts";
 import { toolPattern } from "../note/tools.ts";
 import { readFile, type Snapshot } from "../system/files.ts";
 import { locate, type Machine, type Profile, shimPath } from "../system/places.ts";
-import { type Config, DEFAULTS } from "../config/load.ts";
 import { pluginFile } from "./contents.ts";
 import { instructionsBlock, instructionsFile } from "./instructions.ts";
 import type { Site } from "./select.ts";
@@ -146,7 +147,8 @@ function loadedNote({ instructions }: Client, notes: Candidate[]): Candidate {
   return notes.find((note) => {
     const { text, linked, unreadable } = note.file;
     if (text === undefined) return Boolean(unreadable);
-    const [rest] = unlessRefused(() => [note.edit.remove({ text, linked })]) ?? [text];
+    const rest = attempt(() => note.edit.remove({ text, linked }));
+    if (rest instanceof Refusal) return true;
     // A blank file is passed over, as a block in it could make it hide the usual one.
     return note === usual ? rest !== undefined : Boolean(rest?.trim());
   }) ?? usual;

@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { PROGRAM, SHIM_NAME } from "../base/names.ts";
 import type { Client, Os, Place } from "../clients/client.ts";
-import { PROGRAM, SHIM_NAME } from "../edit/edit.ts";
 import { listFolder, stat } from "./files.ts";
 import { env, WINDOWS } from "./io.ts";
 

@@ -1,5 +1,5 @@
 import { delimiter, isAbsolute, join, resolve } from "node:path";
-import { PROGRAM } from "../edit/edit.ts";
+import { PROGRAM } from "../base/names.ts";
 import { realPath, stat } from "./files.ts";
 import type { Machine } from "./places.ts";
 

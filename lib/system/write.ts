@@ -1,6 +1,7 @@
 // Replacing a file so that only its content changes, and foreseeing when that cannot be done.
 import { dirname, join } from "node:path";
-import { PROGRAM, Refusal } from "../edit/edit.ts";
+import { PROGRAM } from "../base/names.ts";
+import { Refusal } from "../base/refusal.ts";
 import { cause, discard, listFolder, readFile, stat } from "./files.ts";
 import { WINDOWS, writeAll } from "./io.ts";
 import { ancestors } from "./places.ts";

@@ -3,8 +3,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import type { Client } from "../../lib/clients/client.ts";
 import { table } from "../../lib/cli/text.ts";
+import type { Client } from "../../lib/clients/client.ts";
 import { CLIENTS } from "../../lib/clients/declarations.ts";
 import { compileProgram } from "../../scripts/compile.ts";
 import { cached, condaPackage, run, runScript } from "../../scripts/support.ts";

@@ -4,8 +4,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { CLIENTS } from "../../lib/clients/declarations.ts";
 import type { ClientReport } from "../../lib/cli/report.ts";
+import { CLIENTS } from "../../lib/clients/declarations.ts";
 import { parseOrNothing } from "../../lib/note/json_values.ts";
 import { readFile } from "../../lib/system/files.ts";
 import { folderVariable, locate, type Machine } from "../../lib/system/places.ts";
@@ -13,7 +13,6 @@ import { run } from "../../scripts/support.ts";
 import { importFromClaude } from "./codex.ts";
 import { type Call, conversation, type Reply, serveModel } from "./model.ts";
 import { RECIPES, SCRIPT_OUTPUT, type Stage } from "./recipes.ts";
-import { trapsOf, USERS_TEXT } from "./traps.ts";
 import {
   EXTRA_TOOL,
   FIX,
@@ -25,6 +24,7 @@ import {
   type Scenario,
   SCENARIOS,
 } from "./scenarios.ts";
+import { trapsOf, USERS_TEXT } from "./traps.ts";
 
 export interface Job {
   id: string;

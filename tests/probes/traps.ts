@@ -2,8 +2,8 @@
 // predict what the real client then does, which is what proves a declaration's rules.
 import { dirname } from "node:path";
 import { parse as parseToml, stringify as toToml } from "smol-toml";
-import { type Client, OUR_FILE, type Place } from "../../lib/clients/client.ts";
 import type { ClientReport } from "../../lib/cli/report.ts";
+import { type Client, OUR_FILE, type Place } from "../../lib/clients/client.ts";
 import { readFile } from "../../lib/system/files.ts";
 import { run } from "../../scripts/support.ts";
 
