@@ -205,29 +205,6 @@ Deno.test("with a longer timeout, or after a change of config, the hook goes on 
   }
 });
 
-Deno.test("Claude Code is asked about its settings, on a copy that has no keys", () => {
-  using home = new Home().with("claude");
-  home.write(".claude/settings.json", {
-    env: { KEY: "SECRET" },
-    permissions: { defaultMode: "new" },
-  });
-  home.ok("sync");
-  const answer = (line) =>
-    home.script(
-      "claude",
-      `[ "$1" = doctor ] || { echo 2.1.358; exit; }
-      /bin/cat "$CLAUDE_CONFIG_DIR/settings.json" >"${home.root}/seen"; : >"$HOME/litter"
-      printf 'Claude Code doctor\\n- %s/settings.json › ${line}\\n' "$CLAUDE_CONFIG_DIR"`,
-    );
-  const before = home.files();
-  answer("hooks.Nope: Unknown hook event was ignored.");
-  assert.equal(home.status("claude").fires, true);
-  answer("enabledPlugins.a: Invalid input");
-  assert.equal(trouble(home, "claude", /invalid value for enabledPlugins\.a/).fires, false);
-  assert.match(home.read(`${home.root}/seen`), /^(?!.*SECRET).*defaultMode/);
-  assert.deepEqual(home.files(), before);
-});
-
 Deno.test("a shell that prints at its start is named", { ignore: lacks("bash") }, () => {
   using home = new Home().with("gemini", "claude");
   home.ok("sync");

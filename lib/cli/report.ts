@@ -5,7 +5,6 @@ import { trialRunner } from "../doctor/trial.ts";
 import type { Intent, Plan } from "../sync/plan.ts";
 import type { Choice, Site, Verdict } from "../sync/select.ts";
 import { type Change, type Issue, ourParts } from "../sync/step.ts";
-import { inRange } from "../sync/version.ts";
 import { holdsOurs, isOwnFile, type Want } from "../sync/wants.ts";
 import { stat } from "../system/files.ts";
 import { markPath, shimPath } from "../system/places.ts";
@@ -78,17 +77,15 @@ export async function report(
 
   async function examine(
     site: Site,
-    { program, version }: Choice,
   ): Promise<State & { folder: string; issues: Issue[] }> {
     const hooks = wants.filter((want) => want.site === site && want.role === "hook");
     const installed = hooks.some(holdsOurs);
     const hook = hooks.find(({ goal }) => goal === "add") ??
       (isStatus ? hooks.find(holdsOurs) : undefined);
-    const canAsk = isStatus && installed && inRange(site.client, version);
     const found = hook
       ? await Promise.all([
         isStatus && installed ? trial(site.client) : [],
-        checks(hook, machine, managed, canAsk ? program : undefined),
+        checks(hook, machine, managed),
       ])
       : [];
     const own = planIssues.filter((issue) => issue.site === site);
@@ -114,7 +111,7 @@ export async function report(
   const clients = await Promise.all(
     choices.filter(({ selected }) => selected).map(async (choice): Promise<ClientReport> => {
       const { client, detected, version, verdict, reason, sites } = choice;
-      const examined = await Promise.all(sites.map((site) => examine(site, choice)));
+      const examined = await Promise.all(sites.map((site) => examine(site)));
       const profiles = examined.filter((state, at) =>
         state.installed || !state.current || sites[at].goal === "add"
       );

@@ -90,14 +90,7 @@ export interface Dialect {
 
 /** For a client that drops its whole settings file over one invalid value. */
 export interface Validation {
-  /** The arguments and variables that make it check the file, with no session and no network. */
-  args: string[];
-  env: Record<string, string>;
-  /** Shows that it did. */
-  answered: RegExp;
-  /** Finds such a value in what it prints. Group 1 is the key. */
-  fault: RegExp;
-  /** For when it cannot be asked: common keys, each with its JSON type or its values. */
+  /** Common keys, each with its JSON type or its values. */
   known: Record<string, string | string[]>;
 }
 

@@ -80,10 +80,6 @@ export const CLIENTS: Client[] = [
       ...variables("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"),
     ],
     validation: {
-      args: ["doctor"],
-      env: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
-      answered: /^Claude Code doctor$/m,
-      fault: /^- .*settings\.json › ([^:\n]+): (?!.*\b(?:ignored|skipped)\b)/m,
       known: {
         "cleanupPeriodDays": "number",
         "disableAllHooks": "boolean",

@@ -14,20 +14,18 @@ import { invalidValue } from "./validation.ts";
 /** Part of any path to our shim. The Go client has the same name in another folder. */
 const SHIM_IN_FOLDER = `${PROGRAM}/${SHIM_NAME}.`;
 
-/** `managed` has the real files that `sync` looks after. `program` may be run, if it is given. */
-export async function checks(
+/** `managed` has the real files that `sync` looks after. */
+export function checks(
   hook: Want,
   machine: Machine,
   managed: string[],
-  program?: string,
-): Promise<Issue[]> {
+): Issue[] {
   const handlers = handlersOf(hook.file.text, hook);
   const ours = handlers.find(({ isOurs }) => isOurs);
-  const invalid = invalidValue(hook, machine, program);
   return [
     ...switchedOff(hook, machine),
     ...trust(hook, ours, machine),
-    ...await invalid,
+    ...invalidValue(hook),
     ...copies(hook, ours, machine, managed),
     ...handlers.some(({ isOurs, commands }) => !isOurs && commands.join().includes(SHIM_IN_FOLDER))
       ? [{

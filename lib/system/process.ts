@@ -1,5 +1,4 @@
 import { env as variable } from "./io.ts";
-
 /** How a child ended, and what it printed. */
 export interface Outcome {
   code: number;
@@ -10,8 +9,6 @@ export interface Outcome {
 export interface Options {
   input?: string;
   env?: Record<string, string>;
-  clearEnv?: boolean;
-  cwd?: string;
 }
 
 const TIME_LIMIT_MS = 10_000;

@@ -131,7 +131,6 @@ const BY_HAND: Record<string, Record<string, Trap>> = {
       false,
     ),
     "object matcher elsewhere": setting("settings.json", "hooks.Stop", OBJECT_MATCHER, true),
-    "a value that only the client knows": setting("settings.json", "enabledPlugins.a", 1, false),
     "unknown event": setting("settings.json", "hooks.Unheard", [], true),
     "plugins only, but not for hooks": setting(
       "@/managed-settings.json",
