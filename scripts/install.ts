@@ -1,8 +1,8 @@
 // Usage: deno task install
 import { basename, delimiter, join, resolve } from "node:path";
+import { refuseOthersHome } from "../lib/system/access.ts";
 import { discard } from "../lib/system/files.ts";
 import { thisMachine } from "../lib/system/places.ts";
-import { refuseOthersHome } from "../lib/system/write.ts";
 import { compileProgram } from "./compile.ts";
 import { runScript } from "./support.ts";
 

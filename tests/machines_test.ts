@@ -78,23 +78,37 @@ Deno.test("a replaced file keeps its ACL, and gains none from its folder", {
   }
 });
 
-Deno.test("mounts are foreseen, with advice that fits", needsRoot("unshare"), () => {
+Deno.test("a write that a mount stops gets advice that fits", needsRoot("unshare"), () => {
   for (
-    const [code, script] of [
-      ["bind-mount", "mount --bind other .gemini/settings.json"],
-      ["read-only-mount", "mount --bind -o ro .gemini .gemini"],
-      ["full-disk", "mount -t tmpfs -o size=4k tmpfs .gemini; cp other .gemini/settings.json"],
+    const [code, command, script] of [
+      ["read-only-mount", ["sync", "--dry-run"], "mount --bind -o ro .gemini .gemini"],
+      ["read-only-mount", ["status"], "mount --bind -o ro .gemini .gemini"],
+      ["read-only-mount", ["sync"], "mount --bind -o ro .gemini .gemini"],
+      ["bind-mount", ["sync"], "mount --bind other .gemini/settings.json"],
+      [
+        "full-disk",
+        ["sync"],
+        "mount -t tmpfs -o size=4k x .gemini; cp other .gemini/settings.json",
+      ],
     ]
   ) {
     using home = new Home("my home").with("gemini");
     for (const file of ["other", ".gemini/settings.json"]) home.write(file, "{}");
-    for (const args of [["sync", "--dry-run"], ["status"], ["sync"]]) {
-      const [problem] =
-        reportOf("gemini", mounted(home, script, [BINARY, ...args, "--json"])).problems;
-      assert.equal(problem.code, code);
-      assert.doesNotMatch(problem.fix, /writable/);
-    }
+    const { problems } = reportOf("gemini", mounted(home, script, [BINARY, ...command, "--json"]));
+    assert.equal(problems[0].code, code);
+    assert.doesNotMatch(problems[0].fix, /writable/);
+    assert.equal(home.read("other"), "{}");
   }
+});
+
+Deno.test("a writable home under a read-only mount is written to", needsRoot("unshare"), () => {
+  using home = new Home().with("claude");
+  const script = `cd ..; mkdir early top; mount --bind home early
+    mount -t tmpfs x top; mkdir top/home; mount -o remount,ro top; mount --move early top/home`;
+  const env = { ...home.env, INNER: `${home.root}/top/home` };
+  const sync = ["/bin/sh", "-c", 'HOME=$INNER "$0" sync', BINARY];
+  assert.equal(mounted(home, script, sync, { env }).code, 0);
+  assert.ok(home.has(".claude/settings.json"));
 });
 
 Deno.test("the hook works from a noexec home", needsRoot("unshare"), () => {

@@ -48,11 +48,10 @@ export interface Handler {
   isOurs: boolean;
 }
 
-/** What we register: the handler, the tool names that it is for, and the shim's path here. */
+/** What we register: the handler, and the tool names that it is for. */
 export interface Registration {
   handler: Record<string, unknown>;
   matcher: string;
-  shim: string;
 }
 
 /** Every handler of the lists at `keys`: also those that a later duplicate of a key hides. */
@@ -100,7 +99,7 @@ export function findLeftOver(text: string): Refusal | undefined {
 export function hookList(
   hook: CommandHook,
   keys: string[],
-  { handler, matcher, shim }: Registration,
+  { handler, matcher }: Registration,
 ): Edit {
   const entry = hook.dropIn ? { ...handler, matcher } : { matcher, hooks: [handler] };
   const root = JSON.stringify(hook.dropIn?.header ?? {}, null, 2);
@@ -162,7 +161,7 @@ export function hookList(
         typeof value === "number" && value > Number(handler[key])
       );
       const callsShim = found.commands.some((command) =>
-        command === (handler.command ?? handler.bash) || command.startsWith(`'${shim}'`)
+        command === (handler.command ?? handler.bash)
       );
       const works = hasOurMatcher && onlyWaitsLonger && callsShim &&
         found.entry.parent === nodeAt(parsed, keys);

@@ -88,9 +88,7 @@ function planSlot(step: Step, slot: Want[]): void {
   const { want: owner, after } = offers.find(({ want }) => !exitsWith2(want)) ?? offers[0];
   if (staying.length > 0) offers.forEach(({ want }) => step.owners.set(want, owner));
 
-  // The entries of release 0.1 call the shim by its path.
-  const lacksMode = owner.role === "shim" && isAdding && !((file.mode ?? 0o100) & 0o100);
-  if (after === before && !lacksMode) return;
+  if (after === before) return;
   const wants = offers.flatMap(({ want }) => want.goal === owner.goal ? want : []);
   step.changes.push({ wants, owner, before, after });
   step.after = after;

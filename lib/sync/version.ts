@@ -12,7 +12,7 @@ export async function readVersion(
     runBounded([program, "--version"], {
       env: Object.fromEntries(scratch ? variables.map((name) => [name, scratch]) : []),
     });
-  let outcome = await (variables.length > 0 ? withScratch({}, ask) : ask());
+  let outcome = await (variables.length > 0 ? withScratch(ask) : ask());
   // A version manager's launcher may need the real folders to find the program at all.
   if (variables.length > 0 && outcome?.code) outcome = await ask();
   if (outcome?.code !== 0) return;

@@ -9,7 +9,7 @@ import { handlersIn, hookList } from "../edit/hook_list.ts";
 import { nodeAt, parseIfValid } from "../edit/json_text.ts";
 import { toolPattern } from "../note/tools.ts";
 import { readFile, type Snapshot } from "../system/files.ts";
-import { locate, type Machine, type Profile, shimPath } from "../system/places.ts";
+import { locate, type Machine, type Profile } from "../system/places.ts";
 import { pluginFile } from "./contents.ts";
 import { instructionsBlock, instructionsFile } from "./instructions.ts";
 import type { Site } from "./select.ts";
@@ -111,7 +111,6 @@ function hookFiles(profile: Profile, machine: Machine, config: Config): Candidat
   const registration = {
     handler,
     matcher: toolPattern(config.extraTools),
-    shim: shimPath(machine),
   };
   return [hook, ...hook.hiddenBy ?? []].map(({ file, keys }) => ({
     ...candidate("hook", file, hookList(hook, keys, registration), profile, machine),

@@ -1,6 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
 import type { Existing } from "../edit/edit.ts";
-import { WINDOWS } from "./io.ts";
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
@@ -14,7 +13,6 @@ export interface Snapshot extends Existing {
   unreadable?: string;
   /** Whether it is a file all the same, so that something of ours may be in it. */
   opaque?: boolean;
-  mode?: number;
 }
 
 /** What is at a path; undefined where nothing is, or where we may not look. */
@@ -36,7 +34,7 @@ export function readFile(path: string): Snapshot {
   const file: Snapshot = { real: path, linked, text: undefined, utf8: true };
   try {
     file.real = realPath(path);
-    const { isFile, size, mode } = Deno.statSync(file.real);
+    const { isFile, size } = Deno.statSync(file.real);
     if (!isFile) return { ...file, unreadable: "is not a regular file" };
     if (size > MAX_FILE_BYTES) {
       return { ...file, unreadable: "is larger than 16 MiB", opaque: true };
@@ -46,7 +44,7 @@ export function readFile(path: string): Snapshot {
     // NUL bytes are valid UTF-8, but they are what UTF-16 looks like.
     const utf8 = !/[\0\uFFFD]/.test(text) ||
       new TextEncoder().encode(text).every((byte, at) => byte && byte === bytes[at]);
-    return { ...file, text, utf8, mode: WINDOWS ? undefined : mode! };
+    return { ...file, text, utf8 };
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) return file;
     const opaque = error instanceof Deno.errors.PermissionDenied;
@@ -84,19 +82,12 @@ export function discard(path: string, recursive = false): void {
   }
 }
 
-/** Lends `use` a private folder with these files in it, or none where the temp folder is unusable. */
-export async function withScratch<T>(
-  files: Record<string, string>,
-  use: (folder?: string) => Promise<T>,
-): Promise<T> {
-  let folder: string | undefined;
+/** Lends `use` a private folder, or none where the temp folder is unusable. */
+export async function withScratch<T>(use: (folder?: string) => Promise<T>): Promise<T> {
+  let folder: string;
   try {
     folder = Deno.makeTempDirSync();
-    for (const name in files) {
-      Deno.writeTextFileSync(join(folder, name), files[name], { mode: 0o600 });
-    }
   } catch {
-    if (folder) discard(folder, true);
     return use();
   }
   return await use(folder).finally(() => discard(folder, true));
