@@ -20,19 +20,19 @@ Deno.test("a usage error exits 64 with a hint, and does nothing", () => {
   using home = new Home().with("claude");
   for (
     const [line, hint] of [
-      ["snyc", /Did you mean "sync"/],
+      ["snyc", /unknown command 'snyc'\s+\(Did you mean sync/],
       ["sync --client cluade", /Did you mean "claude"/],
       ["sync --client cursor", /not probed/],
       ["sync --client kiro", /Kiro is not served/],
       ["status --client Kirro", /Kiro is not served/],
-      ["explain a b", /takes no argument "b"/],
-      ["sync --client", /needs a client's id/],
-      ["sync --dryrun", /Did you mean "--dry-run"/],
-      ["sync --dry-run=no", /takes no value/],
-      ["sync claude", /takes no argument/],
-      ["status --dry-run", /unknown status option/],
-      ["--json", /no command/],
-      ["--channel hook", /first argument/],
+      ["explain a b", /too many arguments/],
+      ["sync --client", /'--client <id>' argument missing/],
+      ["sync --dryrun", /Did you mean --dry-run/],
+      ["sync --dry-run=no", /unknown option/],
+      ["sync claude", /too many arguments/],
+      ["status --dry-run", /unknown option '--dry-run'/],
+      ["--json", /unknown option '--json'/],
+      ["-- hook write-findings", /first argument/],
     ]
   ) {
     const { code, stderr } = home.run(...line.split(" "));

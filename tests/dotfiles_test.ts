@@ -1,7 +1,7 @@
 // The user's files, as people and other tools leave them, for every client that shares one.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
-import { DEFAULTS } from "../lib/config/load.ts";
+import { DEFAULTS } from "../lib/config/config.ts";
 import { apply } from "../lib/sync/apply.ts";
 import { plan } from "../lib/sync/plan.ts";
 import { select } from "../lib/sync/select.ts";
@@ -161,7 +161,7 @@ Deno.test("a client that rewrites its settings causes no change, and later hooks
   for (const client of SHARED_CLIENTS) {
     // Codex trusts a hook by its position.
     assert.deepEqual(listOf(home, client), [
-      ...client.hook.trust ? [{ hooks: [] }] : [],
+      ...client.hook.trustsByPosition ? [{ hooks: [] }] : [],
       usersGroup(),
     ]);
   }
@@ -185,7 +185,7 @@ Deno.test("a user's handler inside our group keeps its matcher and, for Codex, i
     const [theirs, ours] = listOf(home, client);
     assert.deepEqual(theirs, {
       matcher,
-      hooks: [...client.hook.trust ? [{ type: "command", command: "" }] : [], mine],
+      hooks: [...client.hook.trustsByPosition ? [{ type: "command", command: "" }] : [], mine],
     });
     assert.match(ours.matcher, /scan/);
   }
@@ -216,11 +216,14 @@ Deno.test("a marker without its partner is reported, and no text is lost", () =>
 Deno.test("a change between our read and our write is kept", async () => {
   using home = homeWith(() => "{}");
   const request = { machine: home.machine, config: DEFAULTS, named: [] };
-  const sites = (await select(request, false)).flatMap(({ sites }) => sites);
-  const intent = { ...request, sites, program: { file: "/bin/x", runner: [] } };
+  const intent = {
+    ...request,
+    choices: await select(request),
+    program: { file: "/bin/x", runner: [] },
+  };
   const planned = plan(intent);
   for (const id of IDS) home.write(home.hookFile(id), { description: "meanwhile" });
-  assert.deepEqual(apply(intent, planned).last.steps.flatMap(({ issues }) => issues), []);
+  assert.deepEqual(apply(intent, planned).last.steps.flatMap(({ unmet }) => unmet), []);
   for (const client of SHARED_CLIENTS) {
     assert.equal(home.json(home.hookFile(client.id)).description, "meanwhile");
     assert.equal(listOf(home, client).length, 1);

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { CLIENTS } from "../lib/clients/declarations.ts";
-import { locate } from "../lib/system/places.ts";
+import { pathIn } from "../lib/clients/place.ts";
 import {
   BINARY,
   commandOf,
@@ -28,7 +28,7 @@ const reportOf = (id, { stdout }) => JSON.parse(stdout).clients.find((client) =>
 Deno.test("each platform's system folders", () => {
   const folders = (os) =>
     CLIENTS.filter(({ system }) => system).map((client) =>
-      locate("@/x", { os }, { client }).slice(0, -2)
+      pathIn({ client, machine: { os } }, "@/x").slice(0, -2)
     );
   assert.deepEqual(
     folders("linux"),

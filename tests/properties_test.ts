@@ -3,8 +3,8 @@ import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { CHANNELS } from "../lib/clients/channels.ts";
 import { command, handlerFor } from "../lib/clients/command.ts";
-import { DEFAULTS } from "../lib/config/load.ts";
-import { hookList, ourHandlers } from "../lib/edit/hook_list.ts";
+import { entryEdit, handlersOf } from "../lib/clients/entry.ts";
+import { DEFAULTS } from "../lib/config/config.ts";
 import { answer } from "../lib/hook/run.ts";
 import { JsonScanner } from "../lib/note/json_values.ts";
 import { toolPattern } from "../lib/note/tools.ts";
@@ -38,10 +38,8 @@ function isSubsequence(part, whole) {
 
 for (const { id, hook } of SHARED_CLIENTS) {
   Deno.test(`${id}: adding is idempotent, keeps every byte, and is undone by removing`, async () => {
-    const { add, remove } = hookList(hook, hook.keys, {
-      handler: handlerFor(id, hook, false),
-      matcher: toolPattern([]),
-    });
+    const { add, remove } = entryEdit(hook, hook.keys, handlerFor(id, hook, false), []);
+    const ourHandlers = (text, keys) => handlersOf(text, keys).filter(({ isOurs }) => isOurs);
     const read = (text) => parse(text.replace("\uFEFF", "")) ?? {};
     await fc.assert(
       fc.property(settings(hook), fc.boolean(), (text, linked) => {

@@ -4,7 +4,8 @@ import * as fs from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { CLIENTS } from "../lib/clients/declarations.ts";
-import { locate, thisMachine } from "../lib/system/places.ts";
+import { locate, pathIn } from "../lib/clients/place.ts";
+import { thisMachine } from "../lib/system/places.ts";
 import { findPrograms } from "../lib/system/programs.ts";
 import { ROOT } from "../scripts/support.ts";
 
@@ -44,7 +45,7 @@ export function exec(command, { env, ...options } = {}) {
 
 const DENO_DIR = JSON.parse(exec([Deno.execPath(), "info", "--json"]).stdout).denoDir;
 
-export const which = (name) => findPrograms(name, thisMachine()).next().value;
+export const which = (name) => findPrograms(name, thisMachine())[0];
 
 /** Whether to skip a test for want of these programs. Under FINDINGS_STRICT, none is skipped. */
 export const lacks = (...programs) => !Deno.env.get("FINDINGS_STRICT") && !programs.every(which);
@@ -112,7 +113,8 @@ export class Home {
   /** The path of a place in a client's declaration. */
   place(id, place) {
     const client = CLIENTS.find((client) => client.id === id);
-    return locate(place, this.machine, { client, folder: locate(client.folder, this.machine) });
+    const { machine } = this;
+    return pathIn({ client, folder: locate(client.folder, machine), machine }, place);
   }
 
   hookFile = (id) => this.place(id, CLIENTS.find((client) => client.id === id).hook.file);
@@ -193,7 +195,7 @@ export class Home {
 
 export const COMMAND_CLIENTS = CLIENTS.filter(({ hook }) => hook.kind === "command");
 /** Those whose entry goes into a file that the user owns. */
-export const SHARED_CLIENTS = COMMAND_CLIENTS.filter(({ hook }) => !hook.dropIn);
+export const SHARED_CLIENTS = COMMAND_CLIENTS.filter(({ hook }) => !hook.header);
 export const usersGroup = (command = "echo mine") => ({
   matcher: "Edit",
   hooks: [{ type: "command", command }],

@@ -249,7 +249,7 @@ Deno.test("we stand aside only for a Go hook that can run, and never touch it", 
       home.place(id, `${goClient.shimFolder}/cartographer-write-findings/write-findings.sh`),
       "",
     );
-    const entry = hook.dropIn ? { type: "command", bash: command } : usersGroup(command);
+    const entry = hook.header ? { type: "command", bash: command } : usersGroup(command);
     home.write(home.place(id, goClient.file), { hooks: { [hook.keys[1]]: [entry] } });
     const before = home.files();
     assert.match(home.ok("sync"), /installed/);

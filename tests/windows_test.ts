@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { command, handlerFor } from "../lib/clients/command.ts";
-import { DEFAULTS } from "../lib/config/load.ts";
+import { DEFAULTS } from "../lib/config/config.ts";
 import { pluginFile, shimFile } from "../lib/sync/contents.ts";
 import { pathPart } from "./generators.ts";
 import { COMMAND_CLIENTS, exec, Home, lacks, runs, which } from "./support.ts";

@@ -1,153 +1,111 @@
-import { parseArgs } from "node:util";
-import { PROGRAM } from "../base/names.ts";
+// The command line.
+import { Command, InvalidArgumentError } from "commander";
+import { PROGRAM, VERSION } from "../base/names.ts";
 import { CHANNELS } from "../clients/channels.ts";
 import type { Client } from "../clients/client.ts";
 import { CLIENTS } from "../clients/declarations.ts";
-import { didYouMean, noSuchClient } from "../config/suggest.ts";
+import { noSuchClient } from "../config/suggest.ts";
+import { listClients } from "./clients.ts";
+import { status, sync, uninstall } from "./commands.ts";
+import { explain } from "./explain.ts";
+import { type Output, say, wrap } from "./text.ts";
 
-export class UsageError extends Error {}
+/** Takes a command's output, and whether `--json` was given. */
+export type Finish = (output: Output, options: { json?: boolean }) => void;
 
-const OPTIONS = {
-  "client": { type: "string", multiple: true },
-  "dry-run": { type: "boolean" },
-  "json": { type: "boolean" },
-  "help": { type: "boolean", short: "h" },
-  "version": { type: "boolean", short: "V" },
-} as const;
+const DRY_RUN = ["--dry-run", "Show the changes and write nothing"] as const;
+const JSON_OUTPUT = ["--json", "Print JSON"] as const;
+const CLIENT = "--client <id>";
+const ONLY_CLIENT = "Only this client; may be repeated";
 
-const CLIENT = ["--client ID", "Only this client; may be repeated"];
-const DRY_RUN = ["--dry-run", "Show the changes and write nothing"];
-const JSON_OUTPUT = ["--json", "Print JSON"];
-
-const COMMANDS = {
-  sync: {
-    does: "Install, repair and prune the hook in every client found",
-    options: [
-      ["--client ID", "Only this client, found or not; may be repeated"],
-      DRY_RUN,
-      JSON_OUTPUT,
-    ],
-    exit: "0, or 1 if any client failed",
-  },
-  status: {
-    does: "Say whether the hook fires in each client, and how to fix it",
-    options: [CLIENT, JSON_OUTPUT],
-    exit: "0, or 1 if something needs attention",
-  },
-  uninstall: {
-    does: "Remove what sync wrote",
-    options: [CLIENT, DRY_RUN],
-    exit: "0, or 1 if any client failed",
-  },
-  clients: {
-    does: "List the clients served, and those that are not",
-    options: [JSON_OUTPUT],
-    exit: "0",
-  },
-  explain: {
-    does: "Say what the hook would do with a payload in FILE or on stdin",
-    operand: "[FILE]",
-    options: [JSON_OUTPUT],
-    exit: "0, or 1 if the file cannot be opened",
-  },
-  hook: {
-    does: "Answer one payload on stdin; clients call this through the shim",
-    operand: "write-findings",
-    options: [
-      ["--channel C", `How to answer: ${Object.keys(CHANNELS).join(", ")}`],
-      ["--tool NAME", "One more tool whose response has findings; may be repeated"],
-      ["--mute CHECK", "A check to leave out, in lower case; may be repeated"],
-      ["--log FOLDER", "Add a line to log.jsonl there"],
-      ["--client ID", "The client to name in that line"],
-    ],
-    exit: "2 for feedback on the stderr channel, else 0",
-  },
-};
-
-export type Command = keyof typeof COMMANDS;
-
-export interface Arguments {
-  command: Command | undefined;
-  /** The clients given with `--client`. */
-  named: Client[];
-  /** The operand of `explain`. */
-  file?: string;
-  dryRun: boolean;
-  json: boolean;
-  help: boolean;
-  version: boolean;
+/** Its `parseAsync` throws a `CommanderError` after help, the version or a usage error. */
+export function commandLine(finish: Finish): Command {
+  const program = new Command(PROGRAM)
+    .description("Makes the lint findings of Cartographer writes reach your coding agent's model.")
+    .version(`${PROGRAM} ${VERSION}`, "-V, --version", "Print the version")
+    .helpOption("-h, --help", "Describe the program, or a command")
+    .helpCommand("help [command]", "The same as --help")
+    .showHelpAfterError(`See \`${PROGRAM} --help\`.`)
+    .configureHelp({ helpWidth: 80 })
+    .configureOutput({
+      writeOut: (text) => say("stdout", text),
+      writeErr: (text) => say("stderr", text),
+      outputError: (text, write) => write(wrap(text.replace(/^error/, PROGRAM), 2)),
+    })
+    .exitOverride();
+  addInstaller(program, finish);
+  addReaders(program, finish);
+  addHook(program);
+  return program;
 }
 
-/** Reads the command line, or throws a `UsageError`. */
-export function parseArguments(args: string[]): Arguments {
-  const { values, positionals } = parseArgs({ args, options: OPTIONS, strict: false });
-  const help = Boolean(values.help) || positionals[0] === "help" || args.length === 0;
-  const [typed, ...operands] = positionals.slice(positionals[0] === "help" ? 1 : 0);
-  const command = typed === undefined
-    ? undefined
-    : oneOf("command", typed, Object.keys(COMMANDS)) as Command;
-  const version = Boolean(values.version);
-  const file = command === "explain" ? operands.shift() : undefined;
-  const named: Client[] = [];
-
-  if (!help && !version) {
-    if (!command) {
-      throw new UsageError(`no command given. ${didYouMean("", Object.keys(COMMANDS))}`);
-    }
-    if (command === "hook") throw new UsageError("hook has to be the first argument.");
-    const allowed = COMMANDS[command].options.map(([usage]) => usage.split(" ")[0]);
-    for (const [name, given] of Object.entries(values)) {
-      const option = oneOf(`${command} option`, `${name.length > 1 ? "--" : "-"}${name}`, allowed);
-      for (const value of [given].flat()) {
-        if (name === "client" && typeof value === "string") named.push(clientNamed(value));
-        else if (name === "client") throw new UsageError(`${option} needs a client's id.`);
-        else if (value !== true) throw new UsageError(`${option} takes no value.`);
-      }
-    }
-    if (operands.length > 0) {
-      throw new UsageError(`${command} takes no argument ${JSON.stringify(operands[0])}.`);
-    }
-  }
-  return {
-    command,
-    named,
-    file,
-    dryRun: Boolean(values["dry-run"]),
-    json: Boolean(values.json),
-    help,
-    version,
-  };
+function addInstaller(program: Command, finish: Finish): void {
+  add(
+    program,
+    "sync",
+    "Install, repair and prune the hook in every client found",
+    "0, or 1 if any client failed",
+  )
+    .option(CLIENT, "Only this client, found or not; may be repeated", addClient)
+    .option(...DRY_RUN)
+    .option(...JSON_OUTPUT)
+    .action(async (options) => finish(await sync(options), options));
+  add(
+    program,
+    "status",
+    "Show each client's state, and how to fix it",
+    "0, or 1 if something needs attention",
+  )
+    .option(CLIENT, ONLY_CLIENT, addClient)
+    .option(...JSON_OUTPUT)
+    .action(async (options) => finish(await status(options), options));
+  add(program, "uninstall", "Remove what sync wrote", "0, or 1 if any client failed")
+    .option(CLIENT, ONLY_CLIENT, addClient)
+    .option(...DRY_RUN)
+    .action(async (options) => finish(await uninstall(options), options));
 }
 
-function clientNamed(typed: string): Client {
+function addReaders(program: Command, finish: Finish): void {
+  add(program, "clients", "List the clients served, and those that are not", "0")
+    .option(...JSON_OUTPUT)
+    .action((options) => finish(listClients(), options));
+  add(
+    program,
+    "explain",
+    "Say what the hook would do with a payload",
+    "0, or 1 if the file cannot be opened",
+  )
+    .argument("[file]", "The payload; by default, standard input")
+    .option(...JSON_OUTPUT)
+    .action(async (file, options) => finish(await explain(file), options));
+}
+
+/** For its help alone. `main.ts` starts the hook without loading any of this. */
+function addHook(program: Command): void {
+  add(
+    program,
+    "hook",
+    "Answer one payload on stdin; clients call this",
+    "2 for a note on stderr, else 0",
+  )
+    .argument("<name>", "Always write-findings")
+    .option("--channel <channel>", `How to answer: ${Object.keys(CHANNELS).join(", ")}`)
+    .option("--tool <name>", "One more tool whose response has findings; may be repeated")
+    .option("--mute <check>", "A check to leave out, in lower case; may be repeated")
+    .option("--log <folder>", "Add a line to log.jsonl there")
+    .option(CLIENT, "The client to name in that line")
+    .action(() => program.error("error: hook has to be the first argument"));
+}
+
+function add(program: Command, name: string, description: string, exitCodes: string): Command {
+  return program.command(name).description(description).addHelpText(
+    "after",
+    `\nExit code: ${exitCodes}.`,
+  );
+}
+
+function addClient(typed: string, earlier: Client[] = []): Client[] {
   const client = CLIENTS.find(({ id }) => id === typed);
-  if (!client) throw new UsageError(noSuchClient(typed));
-  return client;
-}
-
-function oneOf(kind: string, typed: string, choices: string[]): string {
-  if (choices.includes(typed)) return typed;
-  throw new UsageError(`unknown ${kind} ${JSON.stringify(typed)}. ${didYouMean(typed, choices)}`);
-}
-
-export function helpText(command: Command | undefined): string {
-  const list = (rows: string[][]): string =>
-    rows.map(([name, text]) => `  ${name.padEnd(14)}${text}`).join("\n");
-  if (!command) {
-    return `Makes the lint findings of Cartographer writes reach your coding agent's model.
-
-Usage: ${PROGRAM} COMMAND [OPTIONS]
-
-${list(Object.entries(COMMANDS).map(([name, { does }]) => [name, does]))}
-
-${list([["--help", "Describe the program, or a command"], ["--version", "Print the version"]])}`;
-  }
-  const { does, operand, options, exit } = { operand: "", ...COMMANDS[command] };
-  return `${does}.
-
-Usage: ${PROGRAM} ${`${command} ${operand}`.trim()} [OPTIONS]
-
-${list(options)}
-
-Exit code: ${exit}.`;
+  if (!client) throw new InvalidArgumentError(`There is ${noSuchClient(typed)}`);
+  return [...earlier, client];
 }

@@ -1,18 +1,10 @@
+// `clients`: the declarations.
 import { ABSENT, CLIENTS } from "../clients/declarations.ts";
-import { table, wrap } from "./text.ts";
+import { type Output, paragraphs, table, wrap } from "./text.ts";
 
-interface Declaration {
-  id: string;
-  name: string;
-  channel: string;
-  probed: string;
-  range: string;
-  onByDefault: boolean;
-  limits: string[];
-}
+const ID_WIDTH = 13;
 
-/** The declarations, as `clients --json` prints them. */
-export function declarations(): { clients: Declaration[]; absent: typeof ABSENT } {
+export function listClients(): Output {
   const clients = CLIENTS.map(({ id, name, hook, probed, range, offByDefault, limits }) => ({
     id,
     name,
@@ -20,25 +12,22 @@ export function declarations(): { clients: Declaration[]; absent: typeof ABSENT 
     probed,
     range,
     onByDefault: !offByDefault,
-    limits: [...offByDefault ? [`Off by default: ${offByDefault}`] : [], ...limits],
+    limits: offByDefault ? [`Off by default: ${offByDefault}`, ...limits] : limits,
   }));
-  return { clients, absent: ABSENT };
-}
-
-export function renderDeclarations(): string {
-  const { clients, absent } = declarations();
-  const entry = (id: string, text: string): string => wrap(`${id.padEnd(13)}${text}`, 13);
-  return [
+  const text = paragraphs([
     table(
       ["ID", "CLIENT", "CHANNEL", "PROBED"],
       clients.map(({ id, name, channel, probed }) => [id, name, channel, probed]),
     ),
-    [
-      "LIMITS",
-      ...clients.flatMap(({ id, limits }) =>
-        limits.map((limit, at) => entry(at ? "" : id, `${limit}.`))
-      ),
-    ].join("\n"),
-    table(["NOT SERVED", "REASON"], absent.map(({ name, reason }) => [name, reason])),
-  ].join("\n\n");
+    ["LIMITS", ...clients.flatMap(({ id, limits }) => limitLines(id, limits))].join("\n"),
+    table(["NOT SERVED", "REASON"], ABSENT.map(({ name, reason }) => [name, reason])),
+  ]);
+  return { text, data: { clients, absent: ABSENT }, ok: true };
+}
+
+function limitLines(id: string, limits: string[]): string[] {
+  return limits.map((limit, index) => {
+    const label = index === 0 ? id : "";
+    return wrap(`${label.padEnd(ID_WIDTH)}${limit}.`, ID_WIDTH);
+  });
 }

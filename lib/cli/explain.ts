@@ -1,41 +1,50 @@
+// `explain`: the hook's own decision on one payload.
 import { CONFIG_FILE } from "../base/names.ts";
-import type { Config } from "../config/load.ts";
-import { decide, type Silence } from "../hook/decide.ts";
+import { loadConfig } from "../config/load.ts";
+import { decide, type Silent } from "../hook/decide.ts";
 import { readSavedResult } from "../hook/saved_result.ts";
 import { inert } from "../note/inert.ts";
 import { cause } from "../system/files.ts";
 import { readInput } from "../system/io.ts";
-import { wrap } from "./text.ts";
+import { thisMachine } from "../system/places.ts";
+import { type Output, wrap } from "./text.ts";
 
-const REASONS: Record<Silence, string> = {
-  "other tool":
-    `TOOL is not a write tool. To make it one, add it to write_findings_tools in ~/${CONFIG_FILE}.`,
-  "failed": "TOOL was rejected, and the model sees that error itself.",
-  "clean": "the response of TOOL has no findings.",
-  "muted": `each finding of TOOL is of a check in write_findings_mute in ~/${CONFIG_FILE}.`,
-  "unreadable":
-    "this is not a whole payload of a client that is served, or its result cannot be read.",
-};
+export async function explain(file = "-"): Promise<Output> {
+  const config = await loadConfig(thisMachine());
+  const decision = decide(await read(file), config, readSavedResult);
+  if ("silent" in decision) {
+    const { silent } = decision;
+    return {
+      text: wrap(`No note (${silent}): ${reasonFor(decision)}`),
+      data: { silent },
+      ok: true,
+    };
+  }
+  const { tool, note } = decision;
+  const findings = decision.findings.map(({ others, ...texts }) => ({ ...texts, ...others }));
+  return { text: note, data: { tool, findings, note }, ok: true };
+}
 
-/** The hook's own decision on the payload in `file`, or on standard input, as text and as data. */
-export async function explain(
-  file: string | undefined,
-  config: Config,
-): Promise<[string, unknown]> {
-  let input: string;
+async function read(file: string): Promise<string> {
   try {
-    input = await readInput(file === "-" ? undefined : file);
+    return await readInput(file === "-" ? undefined : file);
   } catch (error) {
     throw new Error(`${file}: cannot be read: ${cause(error)}`);
   }
-  const decision = decide(input, config, readSavedResult);
-  if (!("silent" in decision)) {
-    const { tool, note } = decision;
-    const findings = decision.findings.map(({ others, ...texts }) => ({ ...texts, ...others }));
-    return [note, { tool, findings, note }];
+}
+
+function reasonFor({ silent, tool: name = "" }: Silent): string {
+  const tool = inert(name, 160);
+  switch (silent) {
+    case "other tool":
+      return `${tool} is not a write tool. To make it one, add it to write_findings_tools in ~/${CONFIG_FILE}.`;
+    case "failed":
+      return `${tool} was rejected, and the model sees that error itself.`;
+    case "clean":
+      return `the response of ${tool} has no findings.`;
+    case "muted":
+      return `each finding of ${tool} is of a check in write_findings_mute in ~/${CONFIG_FILE}.`;
+    case "unreadable":
+      return "this is not a whole payload of a client that is served, or its result cannot be read.";
   }
-  const { silent, tool = "" } = decision;
-  return [wrap(`No note (${silent}): ${REASONS[silent].replace("TOOL", () => inert(tool, 160))}`), {
-    silent,
-  }];
 }

@@ -1,13 +1,28 @@
+// What a declaration says about a client.
+import type { Issue } from "../base/issue.ts";
+import type { Dialect } from "../edit/dialect.ts";
+import type { Edit } from "../edit/edit.ts";
+import type { Handler } from "../edit/handlers.ts";
+import type { Machine, Os } from "../system/places.ts";
 import type { Channel } from "./channels.ts";
 
 /**
- * A path as declarations write it. It starts with `~/`, `$VARIABLE`, `./` for the current project
- * or `@/` for the client's system folder; any other is inside the config folder. Of `a|b`, the
- * first counts whose variable is set. A last part of `*.json` is each such file, the last first.
+ * A path as declarations write it. It is inside the client's config folder, unless it starts with:
+ *
+ * - `~/` or `$VARIABLE`;
+ * - `@/`, the client's system folder;
+ * - `./`, the current folder; `^/`, the root of its repository; `.../`, those two and all between.
+ *
+ * Of `a|b`, the first counts whose variable is set. A last part of `*.json` is each such file.
  */
 export type Place = string;
 
-export type Os = "linux" | "darwin" | "windows";
+/** One config folder of one client. */
+export interface Profile {
+  client: Client;
+  folder: string;
+  machine: Machine;
+}
 
 /** Everything that is particular to one agent client. */
 export interface Client {
@@ -25,7 +40,7 @@ export interface Client {
   /** Where an administrator's settings are. */
   system?: Record<Os, string>;
   probed: string;
-  /** The versions that this declaration is for: `>=X.Y.Z`, and perhaps ` <MAJOR`. */
+  /** The versions that this declaration is for, as a semver range. */
   range: string;
   /** Whether to install only on a version in `range`. */
   gated?: boolean;
@@ -34,7 +49,10 @@ export interface Client {
   hook: CommandHook | Plugin;
   instructions: Instructions;
   switches?: Switch[];
-  validation?: Validation;
+  /** What else can silence the hook in this client. */
+  checks?: Check[];
+  /** For a client that loads a project's settings only if the user trusts its folder. */
+  trusts?(folder: string, profile: Profile): boolean;
   /** Other files, and folders of them, from which the client loads hooks. */
   alsoLoads?: Place[];
   /** The Go client's registration and shim folder, where it has a command hook for this client. */
@@ -58,12 +76,12 @@ export interface CommandHook extends HookList {
   posix: Platform<"sh" | "bash" | "account">;
   /** With a `field` of its own, one handler has the commands of both platforms. */
   windows: Platform<"powershell" | "cmd">;
-  /** Set for a file of our own whose entries are handlers. */
-  dropIn?: { header: Record<string, number> };
+  /** Set for a file of our own, whose entries are handlers: its other top-level keys. */
+  header?: Record<string, number>;
   /** Files whose own list would hide ours. The first that exists takes our entry, if it has one. */
   hiddenBy?: HookList[];
-  /** The file that records the user's approval of each hook, by its position in the list. */
-  trust?: Place;
+  /** Whether the user's approval of a hook is lost when its position in the list changes. */
+  trustsByPosition?: boolean;
   /** Whether an identical command in two files runs only once. */
   dedupes?: boolean;
   dialect: Dialect;
@@ -80,18 +98,19 @@ export interface Platform<Shell> {
 
 export type Syntax = "sh" | "powershell" | "cmd";
 
-/** What the client accepts in its file. On anything else, it ignores the whole file or stops. */
-export interface Dialect {
-  comments: boolean;
-  byteOrderMark: boolean;
-  /** For a strict client, the top-level keys and their types. A handler then needs a command. */
-  only?: Record<string, string>;
-}
+export type Check = (hook: InstalledHook) => Issue[];
 
-/** For a client that drops its whole settings file over one invalid value. */
-export interface Validation {
-  /** Common keys, each with its JSON type or its values. */
-  known: Record<string, string | string[]>;
+/** What a check is told about our hook in one profile. */
+export interface InstalledHook {
+  profile: Profile;
+  path: string;
+  edit: Edit;
+  /** For a command hook, our handler, if it is there. */
+  handler?: Handler;
+  /** The commands of the user's own hooks in the same list. */
+  usersCommands: string[];
+  /** The real paths of all files that `sync` looks after. */
+  managed: string[];
 }
 
 /** A generated plugin, for a client that has no suitable command hook. */

@@ -1,47 +1,79 @@
-// How Codex records what the user trusts, read from the value of its `config.toml`.
+// What Codex asks the user to trust, as its `config.toml` records it.
 import { createHash } from "node:crypto";
+import { basename, dirname, join } from "node:path";
+import type { Issue } from "../base/issue.ts";
+import { PROGRAM } from "../base/names.ts";
 import { canonicalJson, valueAt } from "../base/record.ts";
-import type { Handler } from "../edit/hook_list.ts";
-import { valueOf } from "../edit/json_text.ts";
+import type { Handler } from "../edit/handlers.ts";
+import { indexOf, valueOf } from "../edit/json_text.ts";
+import { realPath } from "../system/files.ts";
+import { projectFolders } from "../system/places.ts";
+import type { InstalledHook, Profile } from "./client.ts";
+import { pathIn, usualFolder } from "./place.ts";
+import { readSettings } from "./settings.ts";
 
-/** Compares the hash that Codex stored at approval with that of `handler` in `file` as it is now. */
-export function approval(
-  config: unknown,
-  file: string,
-  handler: Handler,
-  windows: boolean,
-): "trusted" | "untrusted" | "disabled" {
-  const [group, index] = [handler.entry, handler.node].map((node) =>
-    node.parent!.children!.indexOf(node)
-  );
-  const state = valueAt(config, ["hooks", "state", `${file}:post_tool_use:${group}:${index}`]);
+const CONFIG = "config.toml";
+const OPEN_HOOKS = "Start `codex`, open /hooks and";
 
-  // Only this platform's command is hashed.
-  const { commandWindows, ...fields } = valueOf(handler.node);
+/** Codex skips a hook until the user has approved it as it is now. */
+export function checkApproval({ profile, path: hookFile, handler }: InstalledHook): Issue[] {
+  if (!handler) return [];
+  const path = pathIn(profile, CONFIG);
+  const silenced = (code: string, message: string, fix: string): Issue[] => [
+    { code, effect: "silences", path, message, fix },
+  ];
+  const config = readSettings(path);
+  if (!config) return silenced("syntax", `${path} is not valid TOML`, "Run `codex` to see where.");
+
+  const state = valueAt(config, ["hooks", "state", stateKey(profile, hookFile, handler)]);
+  if (valueAt(state, ["trusted_hash"]) !== hashOf(handler, profile)) {
+    const message = `Codex skips the hook in ${hookFile} until you trust it`;
+    return silenced("untrusted", message, `${OPEN_HOOKS} approve ${PROGRAM}.`);
+  }
+  if (valueAt(state, ["enabled"]) === false) {
+    const message = `${path} has the hook disabled (enabled = false)`;
+    return silenced("switched-off", message, `${OPEN_HOOKS} enable it.`);
+  }
+  return [];
+}
+
+/** The file's path, with links resolved only if a variable named its folder, and the position. */
+function stateKey({ client, folder, machine }: Profile, file: string, handler: Handler): string {
+  const isNamed = folder !== usualFolder(client, machine) || machine.env("CODEX_HOME");
+  const path = isNamed ? join(realPath(dirname(file)), basename(file)) : file;
+  return `${path}:post_tool_use:${indexOf(handler.entry)}:${indexOf(handler.node)}`;
+}
+
+/** Only this platform's command is hashed. */
+function hashOf({ node, matcher }: Handler, { machine }: Profile): string {
+  const { commandWindows, ...fields } = valueOf(node);
+  const command = machine.os === "windows" ? commandWindows ?? fields.command : fields.command;
   const identity = canonicalJson({
     event_name: "post_tool_use",
-    matcher: handler.matcher,
-    hooks: [{
-      async: false,
-      timeout: 600,
-      ...fields,
-      command: windows && commandWindows || fields.command,
-    }],
+    matcher,
+    hooks: [{ async: false, timeout: 600, ...fields, command }],
   });
-  const hash = createHash("sha256").update(identity).digest("hex");
-  if (valueAt(state, ["trusted_hash"]) !== `sha256:${hash}`) return "untrusted";
-  return valueAt(state, ["enabled"]) === false ? "disabled" : "trusted";
+  return `sha256:${createHash("sha256").update(identity).digest("hex")}`;
 }
 
-/** Of the folders from the current one up to the project's root, those whose settings Codex loads. */
-export function trustedFolders(config: unknown, folders: string[]): string[] {
-  const level = (folder: string): unknown => valueAt(config, ["projects", folder, "trust_level"]);
-  return folders.filter((folder) => (level(folder) ?? level(folders.at(-1)!)) === "trusted");
+/** Codex warns at each start when `config.toml` has hooks and `hooks.json` exists too. */
+export function checkTwoFiles({ profile, path: hookFile, handler }: InstalledHook): Issue[] {
+  const path = pathIn(profile, CONFIG);
+  const lists = Object.values(valueAt(readSettings(path), ["hooks"]) ?? {});
+  if (!handler || !lists.some((list) => Array.isArray(list) && list.length > 0)) return [];
+  return [{
+    code: "two-files",
+    effect: "warns",
+    path,
+    message: `${path} has hooks too, so Codex warns at each start; all of them run`,
+    fix: `To end the warning, move those to ${hookFile}.`,
+  }];
 }
 
-/** Whether the config has hooks of its own, beside which `hooks.json` makes Codex warn. */
-export function hasOwnHooks(config: unknown): boolean {
-  return Object.values(valueAt(config, ["hooks"]) ?? {}).some((list) =>
-    Array.isArray(list) && list.length > 0
-  );
+/** A folder without a trust level of its own has that of its repository. */
+export function codexTrusts(folder: string, profile: Profile): boolean {
+  const config = readSettings(pathIn(profile, CONFIG));
+  const levelOf = (path: string): unknown => valueAt(config, ["projects", path, "trust_level"]);
+  const [root] = projectFolders(profile.machine).slice(-1);
+  return (levelOf(folder) ?? levelOf(root)) === "trusted";
 }

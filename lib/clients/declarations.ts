@@ -1,6 +1,8 @@
+import { PROGRAM } from "../base/names.ts";
+import { checkValues } from "./claude.ts";
 import { type Client, OUR_FILE, type Place, type Switch } from "./client.ts";
+import { checkApproval, checkTwoFiles, codexTrusts } from "./codex.ts";
 
-const NAME = "cartographer-findings";
 const OPENCODE = {
   program: "opencode",
   programFolder: "~/.opencode/bin",
@@ -14,7 +16,7 @@ const CLAUDE_PROJECT = ["./.claude/settings.local.json", "./.claude/settings.jso
 const CLAUDE_MANAGED = ["@/managed-settings.d/*.json", "@/managed-settings.json"];
 const CODEX_CONFIG = [
   "@/managed_config.toml",
-  "./.codex/config.toml",
+  ".../.codex/config.toml",
   "config.toml",
   "@/config.toml",
 ];
@@ -64,7 +66,7 @@ export const CLIENTS: Client[] = [
       dedupes: true,
       dialect: { comments: false, byteOrderMark: true },
     },
-    instructions: { dropIn: `rules/${NAME}.md`, alsoReads: ["CLAUDE.md"] },
+    instructions: { dropIn: `rules/${PROGRAM}.md`, alsoReads: ["CLAUDE.md"] },
     system: {
       linux: "/etc/claude-code",
       darwin: `${MAC}/ClaudeCode`,
@@ -79,28 +81,7 @@ export const CLIENTS: Client[] = [
       ...managedOnly(CLAUDE_MANAGED),
       ...variables("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"),
     ],
-    validation: {
-      known: {
-        "cleanupPeriodDays": "number",
-        "disableAllHooks": "boolean",
-        "env": "object",
-        "hooks.PermissionRequest.*.matcher": "string",
-        "hooks.PreToolUse.*.matcher": "string",
-        "includeCoAuthoredBy": "boolean",
-        "model": "string",
-        "permissions": "object",
-        "permissions.defaultMode": [
-          "acceptEdits",
-          "auto",
-          "bypassPermissions",
-          "default",
-          "dontAsk",
-          "manual",
-          "plan",
-        ],
-        "statusLine": "object",
-      },
-    },
+    checks: [checkValues],
     alsoLoads: CLAUDE_PROJECT,
     goClient: { file: "settings.json", shimFolder: "~/.claude/hooks" },
     limits: [
@@ -121,10 +102,10 @@ export const CLIENTS: Client[] = [
       file: "hooks.json",
       keys: ["hooks", "PostToolUse"],
       channel: "context",
-      fields: { statusMessage: NAME, timeout: 10 },
+      fields: { statusMessage: PROGRAM, timeout: 10 },
       posix: { shell: "account" },
       windows: { shell: "powershell", field: "commandWindows" },
-      trust: "config.toml",
+      trustsByPosition: true,
       dialect: {
         comments: false,
         byteOrderMark: false,
@@ -141,7 +122,9 @@ export const CLIENTS: Client[] = [
       },
       { files: ["@/requirements.toml"], keys: ["allow_managed_hooks_only"], off: [true] },
     ],
-    alsoLoads: ["config.toml", "./.codex/hooks.json"],
+    checks: [checkApproval, checkTwoFiles],
+    trusts: codexTrusts,
+    alsoLoads: ["config.toml", ".../.codex/hooks.json"],
     goClient: { file: "hooks.json", shimFolder: "~/.codex/hooks" },
     limits: [
       "Skips the hook until you approve it",
@@ -154,13 +137,13 @@ export const CLIENTS: Client[] = [
     name: "OpenCode 2",
     probed: "2.2.5",
     range: ">=2.0.0",
-    hook: { kind: "plugin", file: `plugins/${NAME}.js`, source: "opencode" },
+    hook: { kind: "plugin", file: `plugins/${PROGRAM}.js`, source: "opencode" },
     instructions: { loads: ["AGENTS.md"], create: "AGENTS.md" },
     switches: [{
       files: ["opencode.jsonc", "opencode.json"],
       keys: ["plugins"],
-      off: [`-${NAME}`, "-*"],
-      on: [NAME, "*"],
+      off: [`-${PROGRAM}`, "-*"],
+      on: [PROGRAM, "*"],
     }],
     limits: [],
   },
@@ -171,7 +154,7 @@ export const CLIENTS: Client[] = [
     probed: "1.19.5",
     range: ">=1.14.34 <2",
     offByDefault: STALLS,
-    hook: { kind: "plugin", file: `plugins/${NAME}-1.js`, source: "opencode" },
+    hook: { kind: "plugin", file: `plugins/${PROGRAM}-1.js`, source: "opencode" },
     instructions: { loads: ["AGENTS.md", "~/.claude/CLAUDE.md"], create: "AGENTS.md" },
     switches: variables("OPENCODE_PURE"),
     limits: ["In experimental code mode, a script that throws loses the note"],
@@ -185,7 +168,7 @@ export const CLIENTS: Client[] = [
     probed: "7.7.7",
     range: ">=7.7.7 <8",
     offByDefault: STALLS,
-    hook: { kind: "plugin", file: `plugins/${NAME}.js`, source: "opencode" },
+    hook: { kind: "plugin", file: `plugins/${PROGRAM}.js`, source: "opencode" },
     instructions: { loads: ["AGENTS.md", "~/.claude/CLAUDE.md"], create: "AGENTS.md" },
     switches: variables("KILO_PURE"),
     alsoLoads: ["plugin", "plugins", "~/.kilo/plugins", "~/.kilocode/plugins", "./.kilo/plugins"],
@@ -200,17 +183,17 @@ export const CLIENTS: Client[] = [
     range: ">=1.0.102 <2",
     hook: {
       kind: "command",
-      file: `hooks/${NAME}.json`,
+      file: `hooks/${PROGRAM}.json`,
       keys: ["hooks", "postToolUse"],
       channel: "copilot",
       fields: { timeoutSec: 10 },
       posix: { shell: "bash", field: "bash" },
       windows: { shell: "powershell", field: "powershell" },
-      dropIn: { header: { version: 1 } },
+      header: { version: 1 },
       dialect: { comments: false, byteOrderMark: false },
     },
     instructions: {
-      dropIn: `instructions/${NAME}.instructions.md`,
+      dropIn: `instructions/${PROGRAM}.instructions.md`,
       alsoReads: ["copilot-instructions.md"],
     },
     system: {
@@ -219,7 +202,7 @@ export const CLIENTS: Client[] = [
       windows: "C:/Program Files/GitHubCopilot",
     },
     switches: [
-      { files: [`hooks/${NAME}.json`], keys: ["disableAllHooks"], off: [true] },
+      { files: [`hooks/${PROGRAM}.json`], keys: ["disableAllHooks"], off: [true] },
       ...managedOnly(["@/managed-settings.json"]),
     ],
     alsoLoads: ["hooks", "settings.json", "./.github/hooks"],
@@ -243,7 +226,7 @@ export const CLIENTS: Client[] = [
       file: "settings.json",
       keys: ["hooks", "AfterTool"],
       channel: "gemini",
-      fields: { name: NAME, timeout: 10_000 }, // milliseconds
+      fields: { name: PROGRAM, timeout: 10_000 }, // milliseconds
       posix: { shell: "bash" },
       windows: { shell: "powershell" },
       dedupes: true,
@@ -260,7 +243,7 @@ export const CLIENTS: Client[] = [
       ...GEMINI_LAYERS.map((file) => ({
         files: [file],
         keys: ["hooksConfig.disabled"],
-        off: [NAME],
+        off: [PROGRAM],
       })),
       // A container gets the settings without their hooks. On macOS, `true` is not a container.
       { ...GEMINI_SANDBOX, off: ["docker", "podman", "runsc"] },
@@ -284,12 +267,12 @@ export const CLIENTS: Client[] = [
       file: "settings.json",
       keys: ["hooks", "PostToolUse"],
       channel: "context",
-      fields: { name: NAME, timeout: 10 },
+      fields: { name: PROGRAM, timeout: 10 },
       posix: { shell: "bash" },
       windows: { shell: "powershell", fields: { shell: "powershell" } },
       dialect: { comments: true, byteOrderMark: true },
     },
-    instructions: { dropIn: `rules/${NAME}.md`, alsoReads: ["QWEN.md", "AGENTS.md"] },
+    instructions: { dropIn: `rules/${PROGRAM}.md`, alsoReads: ["QWEN.md", "AGENTS.md"] },
     system: {
       linux: "/etc/qwen-code",
       darwin: `${MAC}/QwenCode`,
@@ -298,7 +281,7 @@ export const CLIENTS: Client[] = [
     switches: [
       { files: QWEN_LAYERS, keys: ["disableAllHooks"], off: [true] },
       ...QWEN_LAYERS.filter((file) => !file.startsWith("./"))
-        .map((file) => ({ files: [file], keys: ["hooks.disabled"], off: [NAME] })),
+        .map((file) => ({ files: [file], keys: ["hooks.disabled"], off: [PROGRAM] })),
       ...variables("QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"),
     ],
     alsoLoads: ["./.qwen/settings.json"],
@@ -355,8 +338,8 @@ export const CLIENTS: Client[] = [
     folder: "$CLINE_DIR|~/.cline",
     probed: "3.0.76",
     range: ">=3.0.76 <4",
-    hook: { kind: "plugin", file: `plugins/${NAME}.js`, source: "cline" },
-    instructions: { dropIn: `rules/${NAME}.md`, alsoReads: ["~/.agents/AGENTS.md"] },
+    hook: { kind: "plugin", file: `plugins/${PROGRAM}.js`, source: "cline" },
+    instructions: { dropIn: `rules/${PROGRAM}.md`, alsoReads: ["~/.agents/AGENTS.md"] },
     switches: [{
       files: ["data/settings/global-settings.json"],
       keys: ["disabledPlugins"],
@@ -373,12 +356,16 @@ export const CLIENTS: Client[] = [
     folder: "$PI_CODING_AGENT_DIR|~/.pi/agent",
     probed: "1.12.0",
     range: ">=1.11.0 <2",
-    hook: { kind: "plugin", file: `extensions/${NAME}.js`, source: "pi" },
+    hook: { kind: "plugin", file: `extensions/${PROGRAM}.js`, source: "pi" },
     instructions: {
       loads: ["AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"],
       create: "AGENTS.md",
     },
-    switches: [{ files: ["settings.json"], keys: ["extensions"], off: [`-extensions/${NAME}.js`] }],
+    switches: [{
+      files: ["settings.json"],
+      keys: ["extensions"],
+      off: [`-extensions/${PROGRAM}.js`],
+    }],
     alsoLoads: ["extensions", "./.pi/extensions"],
     limits: [],
   },

@@ -1,96 +1,96 @@
+// The trial: a client's command, as we would write it, run on a sample write in that client's shell.
 import { basename } from "node:path";
+import type { Issue } from "../base/issue.ts";
 import { PROGRAM } from "../base/names.ts";
-import { CHANNELS } from "../clients/channels.ts";
+import { type Answer, type Channel, CHANNELS } from "../clients/channels.ts";
 import type { Client } from "../clients/client.ts";
 import { command } from "../clients/command.ts";
-import { decide, type Noted } from "../hook/decide.ts";
+import { decide } from "../hook/decide.ts";
 import { WRITE_TOOLS } from "../note/tools.ts";
-import type { Issue } from "../sync/step.ts";
 import { stat } from "../system/files.ts";
 import { type Machine, shimPath } from "../system/places.ts";
-import { accountShell, runBounded } from "../system/process.ts";
-import { findPrograms } from "../system/programs.ts";
+import { type Outcome, runBounded } from "../system/process.ts";
+import { type Shell, shellOf } from "./shell.ts";
+
+export type Trial = (client: Client) => Promise<Issue[]>;
 
 const FINDINGS = [{ check: "trial run", path: "sample.md", message: "no inbound links" }];
 const PAYLOAD = JSON.stringify({
   tool_name: `mcp__cartographer__${WRITE_TOOLS[0]}`,
   tool_response: [{ type: "text", text: JSON.stringify({ findings: FINDINGS }) }],
 });
+const RUN_SYNC = `Run \`${PROGRAM} sync\`.`;
 
-/**
- * Makes a test that runs a client's command, as we would write it, in that client's shell. Each
- * shell is tried once: what else differs between the commands is only our own arguments.
- */
-export function trialRunner(machine: Machine): (client: Client) => Promise<Issue[]> {
+/** Clients with the same shell and form of command share one run: only our arguments differ. */
+export function newTrial(machine: Machine): Trial {
   const runs = new Map<string, Promise<Issue[]>>();
   return (client) => {
     const shell = shellOf(client, machine);
-    const name = basename(shell);
-    if (!runs.has(name)) runs.set(name, trial(client, shell, machine));
-    return runs.get(name)!;
+    const channel = client.hook.kind === "command" ? client.hook.channel : "stderr";
+    const form = `${basename(shell.program)} ${channel === "stderr"}`;
+    const run = runs.get(form) ?? tryCommand(client.id, channel, shell, shimPath(machine));
+    runs.set(form, run);
+    return run;
   };
 }
 
-function shellOf({ hook }: Client, machine: Machine): string {
-  if (machine.os === "windows") {
-    return hook.kind === "command" && hook.windows.shell === "powershell" ? "powershell" : "";
+async function tryCommand(
+  id: string,
+  channel: Channel,
+  shell: Shell,
+  shim: string,
+): Promise<Issue[]> {
+  if (!stat(shim)) return [{ ...silenced("missing", "the shim is missing", RUN_SYNC), path: shim }];
+  const expected = expectedAnswer(channel);
+  const outcome = await runIn(shell, command(id, channel, shell.syntax), PAYLOAD);
+  if (outcome?.code === expected.code) {
+    // On stderr, other text does no harm. JSON has to stand alone.
+    if (expected.stderr && outcome.stderr.includes(expected.stderr)) return [];
+    if (expected.stdout && outcome.stdout === expected.stdout) return [];
+    if (expected.stdout && outcome.stdout.includes(expected.stdout)) return [noisy(shell)];
   }
-  if (hook.kind === "plugin" || hook.posix.shell === "sh") return "/bin/sh";
-  const account = hook.posix.shell === "account" ? accountShell() : "";
-  // The client passes over a shell that it does not know.
-  if (/\/(z|ba)?sh$/.test(account)) return account;
-  const [bash = "/bin/sh"] = findPrograms("bash", machine, ["/bin"]);
-  return bash;
-}
-
-async function trial({ id, hook }: Client, shell: string, machine: Machine): Promise<Issue[]> {
-  const shim = shimPath(machine);
-  const fix = `Run \`${PROGRAM} sync\`.`;
-  if (!stat(shim)) {
-    return [{
-      code: "missing",
-      effect: "silences",
-      path: shim,
-      message: `${shim}: the shim is missing`,
-      fix,
-    }];
-  }
-  const channel = hook.kind === "command" ? hook.channel : "stderr";
-  // The `bash` on a Windows PATH is often WSL's, not the client's: there the shim is run alone.
-  const words = !shell
-    ? [shim, "--channel", channel]
-    : shell === "powershell"
-    ? [shell, "-NoProfile", "-Command", command(id, channel, shell)]
-    : [shell, "-c", command(id, channel, "sh")];
-  const outcome = await runBounded(words, {
-    input: PAYLOAD,
-    env: { CARTOGRAPHER_FINDINGS_TRIAL: "1" },
-  });
-
-  const decision = decide(PAYLOAD, { extraTools: [], mute: [] }, () => undefined);
-  const { stdout, stderr, code } = CHANNELS[channel](decision as Noted);
-  const stream = stderr ? "stderr" : "stdout";
-  const text = stderr || stdout;
-  const printed = outcome?.code === code ? outcome[stream] : "";
-  if (printed === text || stream === "stderr" && printed.includes(text)) return [];
-  if (printed.includes(text)) {
-    const file = shell.endsWith("zsh") ? "~/.zshenv" : "the file that BASH_ENV or ENV names";
-    const message =
-      `${shell} prints text of its own before the hook's answer, which the client then cannot read`;
-    return [{
-      code: "noisy-shell",
-      effect: "silences",
-      message,
-      fix: `Make ${file} print nothing.`,
-    }];
-  }
+  if (!await works(shell)) return [broken(shell)];
   const message = "the hook gave no proper answer to a sample write: " +
     "the binary is missing or of another version, or the shim is damaged";
-  return [{
-    code: "trial",
-    effect: "silences",
-    path: shim,
-    message,
-    fix,
-  }];
+  return [{ ...silenced("trial", message, RUN_SYNC), path: shim }];
+}
+
+function expectedAnswer(channel: Channel): Answer {
+  const decision = decide(PAYLOAD, { extraTools: [], mute: [] }, () => undefined);
+  if ("silent" in decision) throw new Error("the sample write gives no note");
+  return CHANNELS[channel](decision);
+}
+
+function runIn(
+  { program, flags, syntax }: Shell,
+  line: string,
+  input?: string,
+): Promise<Outcome | undefined> {
+  return runBounded([program, ...flags, line], {
+    input,
+    env: { CARTOGRAPHER_FINDINGS_TRIAL: "1" },
+    // cmd does not undo the quoting that other programs expect.
+    windowsRawArguments: syntax === "cmd",
+  });
+}
+
+async function works(shell: Shell): Promise<boolean> {
+  const outcome = await runIn(shell, "echo works");
+  return outcome?.code === 0 && outcome.stdout.includes("works");
+}
+
+function noisy({ program }: Shell): Issue {
+  const file = program.endsWith("zsh") ? "~/.zshenv" : "the file that BASH_ENV or ENV names";
+  const message =
+    `${program} prints text of its own before the hook's answer, which the client then cannot read`;
+  return silenced("noisy-shell", message, `Make ${file} print nothing.`);
+}
+
+function broken({ program }: Shell): Issue {
+  const message = `the client runs its hooks in ${program}, which is missing or runs no command`;
+  return silenced("shell", message, "Install or repair that shell, and put it on PATH.");
+}
+
+function silenced(code: string, message: string, fix: string): Issue {
+  return { code, effect: "silences", message, fix };
 }

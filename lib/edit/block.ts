@@ -36,7 +36,7 @@ export function markedBlock(lines: string[], known: string[]): Edit {
         .join("\n"),
 
     drift: (text) => ({
-      drift: blocksIn(text, ours).length > 1 ? "duplicated" : "out of date",
+      kind: blocksIn(text, ours).length > 1 ? "duplicated" : "out of date",
       works: true,
     }),
 

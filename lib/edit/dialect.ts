@@ -1,58 +1,82 @@
-import { Refusal } from "../base/refusal.ts";
-import type { Dialect } from "../clients/client.ts";
+// What a client accepts in its JSON settings.
+import { attempt, Refusal } from "../base/refusal.ts";
 import { lineAt } from "./edit.ts";
-import { items, member, type Node, nodeAt, parseJson } from "./json_text.ts";
+import {
+  childrenOf,
+  items,
+  keyOf,
+  member,
+  type Node,
+  nodeAt,
+  parseJson,
+  valueNodeOf,
+} from "./json_text.ts";
+
+/** On anything else, the client ignores the whole file or stops. */
+export interface Dialect {
+  comments: boolean;
+  byteOrderMark: boolean;
+  /** For a strict client, the top-level keys and their types. A handler then needs a command. */
+  only?: Record<string, string>;
+}
 
 /** Refuses a file that the client would not load, or that has no place for a list at `keys`. */
 export function checkAccepted(text: string, keys: string[], dialect: Dialect): Node | undefined {
-  const lineOf = (node: Node): number => lineAt(text, node.offset);
-
   const root = parseAs(dialect, text);
-  for (let depth = 0; depth <= keys.length; depth++) {
-    const node = nodeAt(root, keys.slice(0, depth));
-    const type = depth === keys.length ? "array" : "object";
-    if (node && node.type !== type && !(depth && node.type === "null")) {
-      const name = depth ? `"${keys[depth - 1]}"` : "its top level";
-      throw new Refusal("shape", `needs an ${type} for ${name}`, { line: lineOf(node) });
-    }
-  }
-  const { only } = dialect;
-  if (!only) return root;
-  for (const { children: [key, value] = [] } of root?.children ?? []) {
-    if (!Object.hasOwn(only, key.value)) refuse("an unknown top-level key", lineOf(key));
-    if (value.type !== only[key.value] && value.type !== "null") {
-      refuse(`a "${key.value}" that is not of type ${only[key.value]}`, lineOf(key));
-    }
-  }
-  const groups = (member(root, keys[0])?.children ?? []).flatMap((event) =>
-    items(event.children![1])
-  );
-  for (const node of groups.flatMap((group) => items(member(group, "hooks")))) {
-    if (member(node, "type")?.value === "command" && !member(node, "command")) {
-      refuse("a handler without a command", lineOf(node));
-    }
+  checkPlaceForList(text, root, keys);
+  if (dialect.only) {
+    checkTopLevel(text, root, dialect.only);
+    checkHandlers(text, member(root, keys[0]));
   }
   return root;
 }
 
-/** Parses as strictly as the client does. Only a failure is read again, to name its cause. */
 function parseAs({ comments, byteOrderMark }: Dialect, text: string): Node | undefined {
-  if (text.startsWith("\uFEFF") && !byteOrderMark) refuse("a byte order mark", 1);
-  try {
-    return parseJson(text, { comments });
-  } catch (strictError) {
-    parseJson(text);
-    try {
-      parseJson(text, { comments: true });
-    } catch (error) {
-      refuse("a trailing comma", (error as Refusal).detail.line);
-    }
-    refuse("a comment", (strictError as Refusal).detail.line);
+  if (text.startsWith("\uFEFF") && !byteOrderMark) throw rejected("a byte order mark", 1);
+  const strict = attempt(() => parseJson(text, { comments }));
+  if (!(strict instanceof Refusal)) return strict;
+
+  // The most lenient reading that fails names the cause.
+  parseJson(text);
+  const withComments = attempt(() => parseJson(text, { comments: true }));
+  if (withComments instanceof Refusal) throw rejected("a trailing comma", withComments.detail.line);
+  throw rejected("a comment", strict.detail.line);
+}
+
+/** Below the top level, `null` stands for an empty list or object. */
+function checkPlaceForList(text: string, root: Node | undefined, keys: string[]): void {
+  for (let depth = 0; depth <= keys.length; depth++) {
+    const node = nodeAt(root, keys.slice(0, depth));
+    const type = depth === keys.length ? "array" : "object";
+    if (!node || node.type === type || depth > 0 && node.type === "null") continue;
+    const name = depth > 0 ? `"${keys[depth - 1]}"` : "its top level";
+    throw new Refusal("shape", `needs an ${type} for ${name}`, { line: lineAt(text, node.offset) });
   }
 }
 
-function refuse(cause: string, line?: number): never {
-  throw new Refusal("rejected", `has ${cause}, so the client ignores this file or stops on it`, {
-    line,
-  });
+function checkTopLevel(text: string, root: Node | undefined, types: Record<string, string>): void {
+  for (const property of childrenOf(root)) {
+    const key = keyOf(property);
+    const { type } = valueNodeOf(property);
+    const isKnown = Object.hasOwn(types, key);
+    if (isKnown && (type === types[key] || type === "null")) continue;
+    const cause = isKnown
+      ? `a "${key}" that is not of type ${types[key]}`
+      : "an unknown top-level key";
+    throw rejected(cause, lineAt(text, property.offset));
+  }
+}
+
+function checkHandlers(text: string, events: Node | undefined): void {
+  const groups = childrenOf(events).flatMap((event) => items(valueNodeOf(event)));
+  for (const handler of groups.flatMap((group) => items(member(group, "hooks")))) {
+    if (member(handler, "type")?.value === "command" && !member(handler, "command")) {
+      throw rejected("a handler without a command", lineAt(text, handler.offset));
+    }
+  }
+}
+
+function rejected(cause: string, line?: number): Refusal {
+  const message = `has ${cause}, so the client ignores this file or stops on it`;
+  return new Refusal("rejected", message, { line });
 }

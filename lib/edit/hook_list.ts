@@ -1,18 +1,20 @@
+// Our entry in a list of hooks in a client's JSON settings.
 import { SHIM_NAME } from "../base/names.ts";
 import { canonicalJson } from "../base/record.ts";
 import { Refusal } from "../base/refusal.ts";
-import type { CommandHook } from "../clients/client.ts";
-import { isOurCommand } from "../clients/command.ts";
-import { checkAccepted } from "./dialect.ts";
-import { type Edit, lineAt, lineEnding, notOurs } from "./edit.ts";
+import { checkAccepted, type Dialect } from "./dialect.ts";
+import { type Drift, type Edit, type Existing, lineAt, lineEnding, notOurs } from "./edit.ts";
+import { COMMAND_FIELDS, type Handler, handlersIn, type ListAddress } from "./handlers.ts";
 import {
   appendItem,
+  childrenOf,
   hasComment,
-  items,
+  keyOf,
   member,
   members,
   type Node,
   nodeAt,
+  parentOf,
   parseJson,
   removeItem,
   replaceItem,
@@ -20,200 +22,176 @@ import {
   valueOf,
 } from "./json_text.ts";
 
+/** What we register, and what the editor has to know of the client. */
+export interface Registration extends ListAddress {
+  handler: Record<string, unknown>;
+  /** The pattern of the tool names that the handler is for. */
+  matcher: string;
+  /** Whether a matcher is one that some release or config of ours gave. */
+  isOurMatcher(matcher: string): boolean;
+  dialect: Dialect;
+  /** Set for a file of our own, whose entries are handlers: its other top-level keys. */
+  header?: Record<string, number>;
+  /** Whether the user's hooks have to keep their positions in the list. */
+  keepsPositions: boolean;
+}
+
 /** Each removal reads the whole text again. */
 const MAX_COPIES = 100;
-const COMMAND_FIELDS = ["command", "commandWindows", "bash", "powershell"];
 /** The fields of our entries. Any other is the user's, and its value is never shown. */
 const FIELDS = [
   ...COMMAND_FIELDS,
-  "type",
-  "name",
-  "statusMessage",
-  "shell",
-  "timeout",
-  "timeoutSec",
-  "matcher",
-  "hooks",
+  ...["type", "name", "statusMessage", "shell", "timeout", "timeoutSec", "hooks"],
 ];
-/** A matcher that some release or config of ours gave. */
-const OUR_MATCHER = /^\^.{6,20}\(concept_write\|concept_new\|.+\{8\}\)\?\$$/;
+/** Fields that differ between releases or platforms, so that a difference is no edit by the user. */
+const CHANGING_FIELDS = [...COMMAND_FIELDS, "matcher", "shell"];
 
-/** One handler in a list of hooks. */
-export interface Handler {
-  node: Node;
-  /** Its entry in the list: a group of handlers, or the handler itself. */
-  entry: Node;
-  commands: string[];
-  matcher: unknown;
-  isOurs: boolean;
+export function hookList(ours: Registration): Edit {
+  return {
+    where: ours.keys.join("."),
+    holds: (text) => findCommand(text, ours) !== undefined,
+    show: (text) => ourHandlers(text, ours).map((found) => show(found, ours)).join("\n"),
+    drift: (text) => drift(text, ours),
+    add: (file) => add(file, ours),
+    remove: ({ text, linked }) => remove(text, linked, ours),
+    leftOver: (text) => leftOver(text, ours),
+  };
 }
 
-/** What we register: the handler, and the tool names that it is for. */
-export interface Registration {
-  handler: Record<string, unknown>;
-  matcher: string;
+function add({ text: existing, linked }: Existing, ours: Registration): string {
+  let text = existing ?? (linked ? `${emptyRoot(ours)}\n` : "");
+  const root = checkAccepted(text, ours.keys, ours.dialect);
+  const found = handlersIn(root, ours).filter(({ isOurs }) => isOurs);
+  if (ours.header && found.length === 0 && !isBare(root, ours)) throw notOurs();
+  if (!root) {
+    const endsInComment = /\/\/.*$/.test(text);
+    text += (endsInComment ? lineEnding(text) : "") + rootOfOurMaking(text, ours);
+  }
+
+  const usable = found.findIndex((handler) => isUsable(handler, root, ours));
+  text = prune(text, found.length, ours, usable);
+  const [kept] = ourHandlers(text, ours);
+  if (!kept) return append(text, ours.keys, entryOf(ours));
+
+  const part = ourPart(kept);
+  const wanted = part === kept.entry ? entryOf(ours) : ours.handler;
+  if (canonicalJson(valueOf(part)) === canonicalJson(wanted)) return text;
+  refuseComment(text, part);
+  return replaceItem(text, part, wanted);
 }
 
-/** Every handler of the lists at `keys`: also those that a later duplicate of a key hides. */
-export function handlersIn(root: Node | undefined, keys: string[]): Handler[] {
-  const lists = keys.reduce(
-    (nodes, key) => nodes.flatMap((node) => members(node, key)),
-    root ? [root] : [],
-  );
-  return lists.flatMap(items).flatMap((entry) => {
-    const group = member(entry, "hooks");
-    return (group ? items(group) : [entry]).map((node) => {
-      const commands = COMMAND_FIELDS.flatMap((key) => members(node, key)).map(({ value }) =>
-        String(value)
-      );
-      const isOurs = commands.length > 0 && commands.every(isOurCommand);
-      return { node, entry, commands, matcher: member(entry, "matcher")?.value, isOurs };
-    });
-  });
+function remove(text: string, linked: boolean, ours: Registration): string | undefined {
+  const rest = prune(text, ourHandlers(text, ours).length, ours);
+  if (rest === text) return rest;
+  if (ours.header && !linked && isBare(parseJson(rest), ours)) return undefined;
+  const ourRoot = rootOfOurMaking(rest, ours);
+  if (!rest.endsWith(ourRoot)) return rest;
+  const before = rest.slice(0, -ourRoot.length);
+  return before === "" && !linked ? undefined : before;
 }
 
-export function ourHandlers(text: string, keys: string[]): Handler[] {
-  return text.includes(SHIM_NAME)
-    ? handlersIn(parseJson(text), keys).filter(({ isOurs }) => isOurs)
-    : [];
+function drift(text: string, ours: Registration): Drift {
+  const root = parseJson(text);
+  const all = handlersIn(root, ours).filter(({ isOurs }) => isOurs);
+  const found = all.find((handler) => isUsable(handler, root, ours)) ?? all.at(0);
+  if (!found) return { kind: "missing", works: false };
+
+  const edits = Object.entries(valueOf(found.node))
+    .filter(([key, value]) => !CHANGING_FIELDS.includes(key) && value !== ours.handler[key]);
+  const hasOurMatcher = ours.isOurMatcher(String(found.matcher));
+  const onlyWaitsLonger = edits
+    .every(([key, value]) => typeof value === "number" && value > Number(ours.handler[key]));
+  const hasOurCommands = COMMAND_FIELDS
+    .every((key) => member(found.node, key)?.value === ours.handler[key]);
+  const isLoaded = found.entry.parent === nodeAt(root, ours.keys);
+  const works = hasOurMatcher && onlyWaitsLonger && hasOurCommands && isLoaded;
+
+  if (all.length > 1) return { kind: "duplicated", works };
+  return { kind: hasOurMatcher && edits.length === 0 ? "out of date" : "edited", works };
 }
 
-/** Where a command of ours stands in a text, valid or not, in any list or encoding. */
-function findCommand(text: string): number | undefined {
-  const plain = text.includes("\0") ? text.replaceAll("\0", "") : text;
-  if (!plain.includes(SHIM_NAME)) return;
-  for (const { value, offset } of strings(plain)) if (isOurCommand(value)) return offset;
+function show(found: Handler, ours: Registration): string {
+  const isShown = (key: string): boolean => {
+    if (key === "matcher") return ours.isOurMatcher(String(found.matcher));
+    const isRootOrIndex = /^\d*$/.test(key);
+    return isRootOrIndex || FIELDS.includes(key);
+  };
+  return JSON.stringify(valueOf(ourPart(found)), (key, value) => isShown(key) ? value : "…", 2);
 }
 
-/** For a text with all our entries taken out: where it still calls the shim, if it does. */
-export function findLeftOver(text: string): Refusal | undefined {
-  const offset = findCommand(text);
-  if (offset === undefined) return;
+function leftOver(text: string, ours: Registration): Refusal | undefined {
+  const offset = findCommand(text, ours);
+  if (offset === undefined) return undefined;
   return new Refusal("left-over", "has our command in a place where we did not put it", {
     line: lineAt(text, offset),
     fix: "Delete it there",
   });
 }
 
-/** Our entry in the list at `keys` of a client's JSON settings. */
-export function hookList(
-  hook: CommandHook,
-  keys: string[],
-  { handler, matcher }: Registration,
-): Edit {
-  const entry = hook.dropIn ? { ...handler, matcher } : { matcher, hooks: [handler] };
-  const root = JSON.stringify(hook.dropIn?.header ?? {}, null, 2);
-  // The blank line after a root of our making tells it from a user's own `{}`, which has to stay.
-  const ourRoot = (text: string): string => `${root}\n\n`.replaceAll("\n", lineEnding(text));
-  const isBare = (parsed: Node | undefined): boolean =>
-    !parsed?.children?.length || JSON.stringify(valueOf(parsed), null, 2) === root;
-  const wantedFor = (found: Handler): unknown => own(found) === found.entry ? entry : handler;
-  const isCurrent = (found: Handler): boolean =>
-    canonicalJson(valueOf(own(found))) === canonicalJson(wantedFor(found));
-
-  /** Our handlers, and the index of the first that the client reads and that we may update. */
-  const survey = (parsed: Node | undefined): [Handler[], number] => {
-    const ours = handlersIn(parsed, keys).filter(({ isOurs }) => isOurs);
-    const list = nodeAt(parsed, keys);
-    // In a group shared with the user's handlers, the matcher is theirs too: it may not change.
-    const isUsable = (found: Handler): boolean =>
-      found.entry.parent === list && (own(found) === found.entry || found.matcher === matcher);
-    return [ours, ours.findIndex(isUsable)];
-  };
-
-  /** Removes our handlers but the `keep`th, last first, so that the earlier ones stay in place. */
-  const prune = (text: string, copies: number, keep = -1): string => {
-    if (copies > MAX_COPIES) {
-      throw new Refusal("copies", `has over ${MAX_COPIES} copies of our entry`, {
-        fix: "Delete them",
-      });
-    }
-    for (let at = copies - 1; at >= 0; at--) {
-      if (at !== keep) text = removeHandler(text, ourHandlers(text, keys)[at], Boolean(hook.trust));
-    }
-    return text;
-  };
-
-  return {
-    where: keys.join("."),
-    holds: (text) => findCommand(text) !== undefined,
-
-    show: (text) =>
-      ourHandlers(text, keys).map((found) => {
-        const isShown = (key: string): boolean =>
-          key === "matcher"
-            ? OUR_MATCHER.test(String(found.matcher))
-            : /^\d*$/.test(key) || FIELDS.includes(key);
-        return JSON.stringify(valueOf(own(found)), (key, value) => isShown(key) ? value : "…", 2);
-      }).join("\n"),
-
-    drift(text) {
-      const parsed = parseJson(text);
-      const [ours, at] = survey(parsed);
-      const found = ours[at] ?? ours[0];
-      if (!found) return { drift: "missing", works: false };
-      const edits = Object.entries(valueOf(found.node)).filter(([key, value]) =>
-        ![...COMMAND_FIELDS, "matcher", "shell"].includes(key) && value !== handler[key]
-      );
-      const hasOurMatcher = OUR_MATCHER.test(String(found.matcher));
-      const isIntact = hasOurMatcher && edits.length === 0;
-      const onlyWaitsLonger = edits.every(([key, value]) =>
-        typeof value === "number" && value > Number(handler[key])
-      );
-      const callsShim = found.commands.some((command) =>
-        command === (handler.command ?? handler.bash)
-      );
-      const works = hasOurMatcher && onlyWaitsLonger && callsShim &&
-        found.entry.parent === nodeAt(parsed, keys);
-      return { drift: ours.length > 1 ? "duplicated" : isIntact ? "out of date" : "edited", works };
-    },
-
-    add({ text, linked }) {
-      text ??= linked ? `${root}\n` : "";
-      const parsed = checkAccepted(text, keys, hook.dialect);
-      const [ours, keep] = survey(parsed);
-      if (ours.length === 1 && keep === 0 && isCurrent(ours[0])) return text;
-      if (hook.dropIn && ours.length === 0 && !isBare(parsed)) throw notOurs();
-      if (!parsed) text += (/\/\/.*$/.test(text) ? lineEnding(text) : "") + ourRoot(text);
-      text = prune(text, ours.length, keep);
-      const [kept] = ourHandlers(text, keys);
-      if (!kept) return append(text, keys, entry);
-      return isCurrent(kept)
-        ? text
-        : replaceItem(text, withoutComment(text, own(kept)), wantedFor(kept));
-    },
-
-    remove({ text, linked }) {
-      const rest = prune(text, ourHandlers(text, keys).length);
-      if (rest === text) return rest;
-      if (hook.dropIn && !linked && isBare(parseJson(rest))) return undefined;
-      if (!rest.endsWith(ourRoot(rest))) return rest;
-      return rest.slice(0, -ourRoot(rest).length) || (linked ? "" : undefined);
-    },
-  };
+/** Where a command of ours stands in a text, valid or not, in any list, also as UTF-16. */
+function findCommand(text: string, { isOurCommand }: Registration): number | undefined {
+  const plain = text.replaceAll("\0", "");
+  if (!plain.includes(SHIM_NAME)) return undefined;
+  for (const { value, offset } of strings(plain)) {
+    if (isOurCommand(value)) return offset;
+  }
 }
 
-/** As much of a handler's entry as is ours alone. */
-function own({ node, entry }: Handler): Node {
-  return node === entry || node.parent!.children!.length === 1 ? entry : node;
+function ourHandlers(text: string, ours: Registration): Handler[] {
+  if (!text.includes(SHIM_NAME)) return [];
+  return handlersIn(parseJson(text), ours).filter(({ isOurs }) => isOurs);
 }
 
-/** A part of ours that is about to go, unless the user wrote into it. */
-function withoutComment(text: string, node: Node): Node {
-  if (!hasComment(text, node)) return node;
+function entryOf({ handler, matcher, header }: Registration): unknown {
+  return header ? { ...handler, matcher } : { matcher, hooks: [handler] };
+}
+
+function emptyRoot({ header = {} }: Registration): string {
+  return JSON.stringify(header, null, 2);
+}
+
+/** The blank line at its end tells it from a user's own `{}`, which has to stay. */
+function rootOfOurMaking(text: string, ours: Registration): string {
+  return `${emptyRoot(ours)}\n\n`.replaceAll("\n", lineEnding(text));
+}
+
+function isBare(root: Node | undefined, ours: Registration): boolean {
+  if (!root || childrenOf(root).length === 0) return true;
+  return JSON.stringify(valueOf(root), null, 2) === emptyRoot(ours);
+}
+
+/** The handler's whole entry, unless the user's handlers are in that too. */
+function ourPart({ node, entry }: Handler): Node {
+  return node === entry || isOnlyChild(node) ? entry : node;
+}
+
+function isOnlyChild(node: Node): boolean {
+  return childrenOf(node.parent).length === 1;
+}
+
+/** Whether the client reads it, and we can update it without changing a matcher of the user's. */
+function isUsable(found: Handler, root: Node | undefined, ours: Registration): boolean {
+  if (found.entry.parent !== nodeAt(root, ours.keys)) return false;
+  return ourPart(found) === found.entry || found.matcher === ours.matcher;
+}
+
+/** A part of ours cannot go once the user has written into it. */
+function refuseComment(text: string, part: Node): void {
+  if (!hasComment(text, part)) return;
   throw new Refusal("foreign-text", "has a comment inside our entry", {
-    line: lineAt(text, node.offset),
+    line: lineAt(text, part.offset),
     fix: "Move the comment out of the entry",
   });
 }
 
+/** Adds `entry` to the list at `keys`, and whichever of the levels above it are missing. */
 function append(text: string, keys: string[], entry: unknown): string {
-  let container = parseJson(text)!;
-  for (const [at, key] of keys.entries()) {
+  const root = parseJson(text);
+  if (!root) throw new Error("there is no root to add to");
+  let container = root;
+  for (const [depth, key] of keys.entries()) {
     const next = member(container, key);
-    const value = keys.slice(at + 1).reduceRight<unknown>((inner, name) => ({ [name]: inner }), [
-      entry,
-    ]);
+    const value = nested(keys.slice(depth + 1), [entry]);
     if (!next) return appendItem(text, container, value, key);
     if (next.type === "null") return replaceItem(text, next, value);
     container = next;
@@ -221,23 +199,44 @@ function append(text: string, keys: string[], entry: unknown): string {
   return appendItem(text, container, entry);
 }
 
-function removeHandler(text: string, handler: Handler, keepPositions: boolean): string {
-  const ours = withoutComment(text, own(handler));
-  if (keepPositions && ours.parent!.children!.at(-1) !== ours) {
-    return replaceItem(
-      text,
-      ours,
-      ours === handler.entry ? { hooks: [] } : { type: "command", command: "" },
-    );
+function nested(keys: string[], value: unknown): unknown {
+  return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
+}
+
+/** Removes our handlers but the `keep`th, last first, so that the earlier ones stay in place. */
+function prune(text: string, count: number, ours: Registration, keep = -1): string {
+  if (count > MAX_COPIES) {
+    const message = `has over ${MAX_COPIES} copies of our entry`;
+    throw new Refusal("copies", message, { fix: "Delete them" });
   }
-  // Lists and objects that held nothing else go too, unless that would cost a comment or bring an
-  // earlier duplicate of their key into force.
-  let item = ours;
-  while (item.parent!.children!.length === 1 && item.parent!.parent?.type === "property") {
-    const property = item.parent!.parent;
-    const [first] = members(property.parent, property.children![0].value);
-    if (first !== item.parent || hasComment(text, property, ours)) break;
+  for (let at = count - 1; at >= 0; at--) {
+    if (at !== keep) text = removeHandler(text, ourHandlers(text, ours)[at], ours);
+  }
+  return text;
+}
+
+function removeHandler(text: string, found: Handler, ours: Registration): string {
+  const part = ourPart(found);
+  refuseComment(text, part);
+  const isLast = childrenOf(part.parent).at(-1) === part;
+  if (isLast || !ours.keepsPositions) return removeItem(text, withEmptiedParents(text, part));
+  const placeholder = part === found.entry ? { hooks: [] } : { type: "command", command: "" };
+  return replaceItem(text, part, placeholder);
+}
+
+/**
+ * The outermost property that holds nothing but `part`. One stays if it has a comment, or if an
+ * earlier duplicate of its key would come into force.
+ */
+function withEmptiedParents(text: string, part: Node): Node {
+  let item = part;
+  while (isOnlyChild(item)) {
+    const container = parentOf(item);
+    const property = container.parent;
+    if (property?.type !== "property") break;
+    const [first] = members(property.parent, keyOf(property));
+    if (first !== container || hasComment(text, property, part)) break;
     item = property;
   }
-  return removeItem(text, item);
+  return item;
 }

@@ -38,11 +38,32 @@ export function parseIfValid(text = ""): Node | undefined {
   return root instanceof Refusal ? undefined : root;
 }
 
+/** The items of a list, the properties of an object, or the key and the value of a property. */
+export function childrenOf(node: Node | undefined): Node[] {
+  return node?.children ?? [];
+}
+
+export function parentOf({ parent }: Node): Node {
+  if (!parent) throw new Error("the root has no parent");
+  return parent;
+}
+
+export function indexOf(node: Node): number {
+  return childrenOf(node.parent).indexOf(node);
+}
+
+export function keyOf(property: Node): string {
+  return childrenOf(property)[0].value;
+}
+
+export function valueNodeOf(property: Node): Node {
+  return childrenOf(property)[1];
+}
+
 /** Every value of `key` in an object, which can have a key twice. */
 export function members(object: Node | undefined, key: string): Node[] {
   if (object?.type !== "object") return [];
-  return object.children!.filter(({ children }) => children![0].value === key)
-    .map(({ children }) => children![1]);
+  return childrenOf(object).filter((property) => keyOf(property) === key).map(valueNodeOf);
 }
 
 /** The value of `key` that counts: the last, as in `JSON.parse`. */
@@ -65,7 +86,7 @@ export function nodeAt(root: Node | undefined, keys: string[]): Node | undefined
 }
 
 export function items(list: Node | undefined): Node[] {
-  return list?.type === "array" ? list.children! : [];
+  return list?.type === "array" ? childrenOf(list) : [];
 }
 
 function source(text: string, node: Node): string {
@@ -74,12 +95,12 @@ function source(text: string, node: Node): string {
 
 /** Appends `value` to an array, or under `key` to an object, in the style of the text around it. */
 export function appendItem(text: string, container: Node, value: unknown, key?: string): string {
-  const last = container.children!.at(-1);
+  const [sibling] = childrenOf(container);
+  const last = childrenOf(container).at(-1);
   const tail = tokens(text, last ? end(last) : container.offset + 1, end(container) - 1);
   const at = tail.at(-1)?.end ?? (last ? end(last) : container.offset + 1);
   const broken = tail.some((token) => token.text.startsWith("//")) || isMultiline(text, container);
   const outer = indentAt(text, container.offset);
-  const sibling = container.children![0];
   const indent = sibling && startsLine(text, sibling)
     ? indentAt(text, sibling.offset)
     : outer + unit(text);
@@ -96,9 +117,9 @@ export function appendItem(text: string, container: Node, value: unknown, key?: 
 
 /** Removes an array's element or an object's property, with one comma and the space before it. */
 export function removeItem(text: string, item: Node): string {
-  const container = item.parent!;
-  const siblings = container.children!;
-  const [previous, next] = [-1, 1].map((step) => siblings[siblings.indexOf(item) + step]);
+  const container = parentOf(item);
+  const siblings = childrenOf(container);
+  const [previous, next] = [siblings[indexOf(item) - 1], siblings[indexOf(item) + 1]];
   const gapStart = previous ? end(previous) : container.offset + 1;
   const before = tokens(text, gapStart, item.offset);
   const after = tokens(text, end(item), next?.offset ?? end(container) - 1);
@@ -120,7 +141,9 @@ export function removeItem(text: string, item: Node): string {
 }
 
 export function replaceItem(text: string, item: Node, value: unknown): string {
-  const isSpread = source(text, item.type === "null" ? item.parent!.parent! : item).includes("\n");
+  // A `null` has no layout of its own, and takes that of its object.
+  const model = item.type === "null" ? parentOf(parentOf(item)) : item;
+  const isSpread = source(text, model).includes("\n");
   const indent = isSpread ? indentAt(text, item.offset) : undefined;
   return splice(text, item.offset, end(item), render(text, value, indent));
 }
@@ -156,7 +179,7 @@ function tokens(text: string, from: number, to: number): { text: string; end: nu
 /** An empty container takes after its parent, and an empty root is spread over lines. */
 function isMultiline(text: string, container: Node | undefined): boolean {
   if (!container || source(text, container).includes("\n")) return true;
-  const undecided = container.type === "property" || container.children!.length === 0;
+  const undecided = container.type === "property" || childrenOf(container).length === 0;
   return undecided && isMultiline(text, container.parent);
 }
 
@@ -171,7 +194,8 @@ function unit(text: string): string {
 }
 
 function indentAt(text: string, offset: number): string {
-  return /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1, offset))![0];
+  const line = text.slice(text.lastIndexOf("\n", offset) + 1, offset);
+  return /^[ \t]+/.exec(line)?.[0] ?? "";
 }
 
 function startsLine(text: string, node: Node): boolean {

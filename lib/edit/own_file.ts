@@ -36,7 +36,7 @@ export function reserved(content: string): Edit {
     show: (text) => text === content || isIntact(text) ? text : "(an edited or earlier version)",
     drift(text) {
       const works = isIntact(text);
-      return { drift: works || !CHECKSUM.test(text) ? "out of date" : "edited", works };
+      return { kind: works || !CHECKSUM.test(text) ? "out of date" : "edited", works };
     },
     add: () => withChecksum(content),
     remove: ({ text, linked }) => linked ? text : undefined,

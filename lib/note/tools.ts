@@ -24,3 +24,8 @@ export function toolPattern(extraTools: readonly string[]): string {
   const names = [...WRITE_TOOLS, ...extraTools].map((tool) => tool.replace(/\W/g, PUNCTUATION));
   return `^(?:.*${PUNCTUATION})?(${names.join("|")})${HASH}$`;
 }
+
+/** Whether `text` is such a pattern, from any release and with any extra tools. */
+export function isToolPattern(text: string): boolean {
+  return /^\^.{6,20}\(concept_write\|concept_new\|.+\{8\}\)\?\$$/.test(text);
+}

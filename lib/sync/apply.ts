@@ -1,63 +1,72 @@
-import { dirname } from "node:path";
-import { Refusal } from "../base/refusal.ts";
-import { discard, realPath, stat } from "../system/files.ts";
-import { ancestors } from "../system/places.ts";
+// Carrying out a plan.
+import { basename, dirname } from "node:path";
+import { attempt, Refusal } from "../base/refusal.ts";
+import { LOG_FILES } from "../hook/log.ts";
+import { discard, listFolder, realPath, stat } from "../system/files.ts";
+import { ancestors, dataFolder, type Machine, markPath } from "../system/places.ts";
 import { replaceFile, sweep } from "../system/write.ts";
-import { type Intent, type Plan, plan, traces } from "./plan.ts";
-import type { Change, Step } from "./step.ts";
+import { pendingChanges, plan } from "./plan.ts";
+import type { Change, Intent, Plan, Step } from "./types.ts";
 
 const MAX_TRIES = 5;
+const BUSY = new Refusal("busy", "keeps changing", { fix: "Close the program that writes it" });
 
-/**
- * Carries out a plan. After a step that fails, or whose file has changed meanwhile, the rest is
- * planned again, as it may depend on that step. Returns the changes made, and the last plan.
- */
-export function apply(intent: Intent, planned: Plan): { done: Change[]; last: Plan } {
-  const done: Change[] = [];
-  const failed = new Map<string, Refusal>();
-  const tries = new Map<string, number>();
-  const { made } = planned;
-  new Set(planned.steps.map(({ file }) => dirname(file.real))).forEach(sweep);
-
-  const take = ({ file: { real, text }, wants, after, changes }: Step): boolean => {
-    tries.set(real, (tries.get(real) ?? 0) + 1);
-    try {
-      if (tries.get(real)! > MAX_TRIES) {
-        throw new Refusal("busy", "keeps changing", { fix: "Close the program that writes it" });
-      }
-      if (!replaceFile(real, text, after, wants[0].role === "shim" ? 0o700 : 0o600)) return false;
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      failed.set(real, error);
-      return false;
-    }
-    done.push(...changes);
-    if (after === undefined) tidy(real, made, planned);
-    return true;
-  };
-
-  for (let last = planned;; last = plan(intent, failed, last.retires)) {
-    const pending = last.steps.filter(({ changes }) => changes.length > 0);
-    if (pending.length > 0) {
-      pending.every(take);
-      continue;
-    }
-    if (last.retires) {
-      traces(intent.machine).forEach((path) => discard(path));
-      tidy(last.steps.at(-1)!.file.real, made, planned);
-    }
-    return { done, last };
-  }
+/** What has happened so far. The maps are by real path. */
+interface Journal {
+  done: Change[];
+  failed: Map<string, Refusal>;
+  tries: Map<string, number>;
 }
 
-/** Deletes the empty folders of our making above a deleted file, but none that a link leads to. */
-function tidy(file: string, made: string[], { steps }: Plan): void {
-  const above = new Set(steps.flatMap(({ wants }) => wants.flatMap(({ path }) => ancestors(path))));
-  const targets = [...above].filter((path) => stat(path, false)?.isSymlink && stat(path)).map(
+/**
+ * After a step that fails, or whose file has changed meanwhile, the rest is planned again, since it
+ * may depend on that step. Returns the changes made, and a last plan with nothing left to do.
+ */
+export function apply(intent: Intent, first: Plan): { done: Change[]; last: Plan } {
+  new Set(first.steps.map(({ file }) => dirname(file.real))).forEach(sweep);
+  const journal: Journal = { done: [], failed: new Map(), tries: new Map() };
+  let last = first;
+  while (pendingChanges(last).length > 0) {
+    for (const step of last.steps.filter(({ changes }) => changes.length > 0)) {
+      if (!take(step, journal)) break;
+      if (step.after === undefined) removeEmptyFolders(dirname(step.file.real), first);
+    }
+    last = plan(intent, { failed: journal.failed, retires: last.retires });
+  }
+  if (last.retires) clearDataFolder(intent.machine, first);
+  return { done: journal.done, last };
+}
+
+/** Writes one file, and says whether it did. */
+function take({ file: { real, text }, wants, after, changes }: Step, journal: Journal): boolean {
+  const tries = (journal.tries.get(real) ?? 0) + 1;
+  journal.tries.set(real, tries);
+  const mode = wants[0].role === "shim" ? 0o700 : 0o600;
+  const outcome = tries > MAX_TRIES ? BUSY : attempt(() => replaceFile(real, text, after, mode));
+  if (outcome instanceof Refusal) journal.failed.set(real, outcome);
+  if (outcome === true) journal.done.push(...changes);
+  return outcome === true;
+}
+
+/** The shim writes the marks and the log, so they are no part of a plan. */
+function clearDataFolder(machine: Machine, first: Plan): void {
+  const folder = dataFolder(machine);
+  if (!stat(folder)) return;
+  for (const path of listFolder(folder)) {
+    if (path.startsWith(markPath(machine, "")) || LOG_FILES.includes(basename(path))) discard(path);
+  }
+  removeEmptyFolders(realPath(folder), first);
+}
+
+/** Deletes `start` and those above it, if they are empty and of our making, and no link leads there. */
+function removeEmptyFolders(start: string, { steps, made }: Plan): void {
+  const wants = steps.flatMap((step) => step.wants);
+  const above = new Set(wants.flatMap(({ path }) => ancestors(path)));
+  const linkedTo = [...above].filter((path) => stat(path, false)?.isSymlink && stat(path)).map(
     realPath,
   );
   const ours = made.filter((folder) => stat(folder, false)?.isDirectory).map(realPath);
-  for (const folder of ancestors(file)) {
-    if (ours.includes(folder) && !targets.includes(folder)) discard(folder);
+  for (const folder of [start, ...ancestors(start)]) {
+    if (ours.includes(folder) && !linkedTo.includes(folder)) discard(folder);
   }
 }

@@ -8,7 +8,7 @@ import opencode from "../../shims/plugins/opencode.js" with { type: "text" };
 import pi from "../../shims/plugins/pi.js" with { type: "text" };
 import type { Plugin } from "../clients/client.ts";
 import { NOTICE_WORDS } from "../clients/wire.ts";
-import type { Config } from "../config/load.ts";
+import type { Config } from "../config/config.ts";
 import type { Edit } from "../edit/edit.ts";
 import { HEADER, ownFile, reserved } from "../edit/own_file.ts";
 import { fill, quoteBatch, quoteSh } from "../edit/shell.ts";

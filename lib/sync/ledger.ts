@@ -1,11 +1,15 @@
-// The list beside the shim. It only says where to look, so a missing or damaged one is no error.
+// The ledger: the list of folders beside the shim. It only says where to look, so a missing or
+// damaged one is no error.
 import { dirname, isAbsolute, join, sep } from "node:path";
-import { isRecord } from "../base/record.ts";
-import { parseOrNothing } from "../note/json_values.ts";
+import { isRecord, valueAt } from "../base/record.ts";
+import type { Edit } from "../edit/edit.ts";
+import { parseIfValid, valueOf } from "../edit/json_text.ts";
+import { reserved } from "../edit/own_file.ts";
 import { stat, textOf } from "../system/files.ts";
 import { ancestors, dataFolder, fromHome, type Machine } from "../system/places.ts";
-import { type Step, stillHolds } from "./step.ts";
-import { holdsOurs, isOwnFile } from "./wants.ts";
+import { holdsOurs, isOwnFile } from "./parts.ts";
+import { stillHolds } from "./step.ts";
+import type { Site, Step } from "./types.ts";
 
 export interface Ledger {
   /** By client, the moved config folders that `sync` has written to. */
@@ -20,56 +24,72 @@ export function ledgerPath(machine: Machine): string {
 
 export function readLedger(machine: Machine): Ledger | undefined {
   const text = textOf(ledgerPath(machine));
-  if (!text) return;
-  const value = parseOrNothing(text);
-  const { profiles, made } = isRecord(value) ? value : {};
+  if (!text) return undefined;
+  const root = parseIfValid(text);
+  const stored = root && valueOf(root);
   const paths = (list: unknown): string[] =>
-    [list].flat().map((path) => typeof path === "string" ? fromHome(path, machine) : "").filter(
-      isAbsolute,
-    );
-  const entries = Object.entries(isRecord(profiles) ? profiles : {});
+    [list].flat().filter((path) => typeof path === "string")
+      .map((path) => fromHome(path, machine)).filter(isAbsolute);
+  const profiles = valueAt(stored, ["profiles"]);
   return {
-    profiles: Object.fromEntries(entries.map(([id, list]) => [id, paths(list)])),
-    made: paths(made),
+    profiles: mapValues(isRecord(profiles) ? profiles : {}, paths),
+    made: paths(valueAt(stored, ["made"])),
   };
 }
 
-/** The list as it has to be once `steps` are taken. */
+/** The ledger as it has to be once `steps` are taken. */
 export function nextLedger(known: Ledger | undefined, steps: Step[]): Ledger {
-  const { profiles, made }: Ledger = { profiles: {}, made: [...known?.made ?? []] };
-  for (const step of steps) {
-    const { file, after, wants } = step;
-    if (file.text === undefined && after !== undefined) {
-      made.push(...ancestors(file.real).filter((folder) => !stat(folder)));
-    }
-    for (const want of wants) {
-      const { site, path } = want;
-      // Release 0.1 kept no list, and made the folders around its own files.
-      if (!known && isOwnFile(path) && holdsOurs(want)) made.push(dirname(path));
-      if (!site?.moved) continue;
-      // A profile stays on the list while anything of ours is in it, or while it is out of sight.
-      const { client: { id }, folder } = site;
-      const isAway = known?.profiles[id]?.includes(folder) && !stat(folder);
-      if (isAway || path.startsWith(folder) && stillHolds(step, want)) {
-        (profiles[id] ??= []).push(folder);
-      }
-    }
+  const profiles: Ledger["profiles"] = {};
+  for (const { client, folder } of steps.flatMap((step) => sitesToRecord(step, known))) {
+    profiles[client.id] = [...profiles[client.id] ?? [], folder];
   }
-  return { profiles, made };
+  const madeBefore = known?.made ?? steps.flatMap(madeByFirstRelease);
+  return { profiles, made: [...madeBefore, ...steps.flatMap(foldersToMake)] };
+}
+
+/** A moved profile is recorded while anything of ours is in it, or while it is out of sight. */
+function sitesToRecord(step: Step, known: Ledger | undefined): Site[] {
+  return step.wants.flatMap((want) => {
+    const { site, path } = want;
+    if (!site?.moved) return [];
+    const isAway = known?.profiles[site.client.id]?.includes(site.folder) && !stat(site.folder);
+    return isAway || path.startsWith(site.folder) && stillHolds(step, want) ? [site] : [];
+  });
+}
+
+function foldersToMake({ file, after }: Step): string[] {
+  const isNew = file.text === undefined && after !== undefined;
+  return isNew ? ancestors(file.real).filter((folder) => !stat(folder)) : [];
+}
+
+/** Release 0.1 kept no ledger, and made the folders around its own files. */
+function madeByFirstRelease({ wants }: Step): string[] {
+  return wants.filter((want) => isOwnFile(want.path) && holdsOurs(want)).map(({ path }) =>
+    dirname(path)
+  );
+}
+
+export function recordsNewFolder(known: Ledger | undefined, next: Ledger): boolean {
+  const foldersOf = (
+    { profiles, made }: Ledger,
+  ): string[] => [...Object.values(profiles).flat(), ...made];
+  const recorded = known ? foldersOf(known) : [];
+  return foldersOf(next).some((folder) => !recorded.includes(folder));
 }
 
 /** Paths start from `~` where they can, so that a copy of the home folder points at itself. */
-export function ledgerText({ profiles, made }: Ledger, { home }: Machine): string {
-  const paths = (list: string[]): string[] =>
-    [
-      ...new Set(
-        list.map((path) => path.startsWith(home + sep) ? `~${path.slice(home.length)}` : path),
-      ),
-    ].sort();
-  const entries = Object.entries(profiles).sort();
-  const value = {
-    profiles: Object.fromEntries(entries.map(([id, list]) => [id, paths(list)])),
-    made: paths(made),
-  };
-  return `${JSON.stringify(value, null, 2)}\n`;
+export function ledgerEdit({ profiles, made }: Ledger, { home }: Machine): Edit {
+  const shorten = (path: string): string =>
+    path.startsWith(home + sep) ? `~${path.slice(home.length)}` : path;
+  const paths = (list: string[]): string[] => [...new Set(list.map(shorten))].sort();
+  const stored = { profiles: mapValues(profiles, paths), made: paths(made) };
+  return reserved(`${JSON.stringify(stored, null, 2)}\n`);
+}
+
+/** With the keys sorted. */
+function mapValues<T>(
+  record: Record<string, T>,
+  map: (value: T) => string[],
+): Record<string, string[]> {
+  return Object.fromEntries(Object.keys(record).sort().map((key) => [key, map(record[key])]));
 }

@@ -1,102 +1,133 @@
-import { basename, dirname, join } from "node:path";
+// Reading the files, and deciding each of them and their order.
+import { dirname, join } from "node:path";
 import { PROGRAM, SHIM_NAME } from "../base/names.ts";
-import { Refusal } from "../base/refusal.ts";
+import type { Refusal } from "../base/refusal.ts";
+import { locate } from "../clients/place.ts";
 import type { Edit } from "../edit/edit.ts";
 import { reserved } from "../edit/own_file.ts";
-import { LOG_FILES } from "../hook/log.ts";
-import { listFolder, readFile } from "../system/files.ts";
+import { readFile } from "../system/files.ts";
 import { obstacle } from "../system/obstacle.ts";
-import { dataFolder, locate, type Machine, markPath, shimPath } from "../system/places.ts";
-import type { Program } from "../system/programs.ts";
+import { shimPath } from "../system/places.ts";
 import { shimFile } from "./contents.ts";
-import { ledgerPath, ledgerText, nextLedger, readLedger } from "./ledger.ts";
-import type { Request, Site } from "./select.ts";
-import { type Obstacle, planFile, type Step, stillHolds } from "./step.ts";
-import { type Want, wantsOf } from "./wants.ts";
+import {
+  type Ledger,
+  ledgerEdit,
+  ledgerPath,
+  nextLedger,
+  readLedger,
+  recordsNewFolder,
+} from "./ledger.ts";
+import { NO_SHIM, type Obstacle, planFile, stillHolds } from "./step.ts";
+import type { Change, ClientWant, Goal, Intent, OwnWant, Plan, Step } from "./types.ts";
+import { wantsOf } from "./wants.ts";
 
-/** All that a plan is made from, but for the files. */
-export interface Intent extends Request {
-  sites: Site[];
-  program: Program;
-}
-
-export interface Plan {
-  /** In the order to take them: no entry comes before the shim, or stays after it. */
-  steps: Step[];
-  /** Folders of our making, which go once they are empty. */
-  made: string[];
-  /** Whether the shim goes, with its marks and its log. */
+/** What a plan that follows a part of another knows of that one. */
+export interface Progress {
+  /** By real path, why a write failed. */
+  failed: Map<string, Refusal>;
+  /** Whether it was going to delete the shim. */
   retires: boolean;
 }
 
-const NO_SHIM = new Refusal("no-shim", "is left as it is, for want of the shim", {
-  fix: "Mend that first",
-});
-
-/**
- * Reads the files and decides each. A plan that follows a part of another gets the files that a
- * write `failed` on, and whether that one was `retiring` the shim.
- */
-export function plan(intent: Intent, failed = new Map<string, Refusal>(), retiring = false): Plan {
-  const { machine, config, sites, program } = intent;
-  const foresee: Obstacle = ({ real }, after) =>
-    failed.get(real) ?? obstacle(real, after === undefined, machine.home);
-  const own = (role: Want["role"], path: string, edit: Edit, goal: Want["goal"]): Step =>
-    planFile([{ role, path, file: readFile(path), edit, goal }], foresee);
-  const byFile = Object.groupBy(
-    wantsOf(sites, machine, config),
-    ({ file }) => file.real,
-  );
-  const planClients = (isBlocked: boolean): Step[] =>
-    Object.values(byFile).map((wants) =>
-      planFile(
-        wants!,
-        isBlocked && wants!.some(({ goal }) => goal === "add") ? () => NO_SHIM : foresee,
-      )
-    );
-
-  const installs = sites.some(({ goal }) => goal === "add");
-  const shimEdit = shimFile(shimPath(machine), program, config);
-  const shim = own("shim", shimPath(machine), shimEdit, installs ? "add" : "keep");
-  let clients = planClients(shim.issues.length > 0);
-  const known = readLedger(machine);
-  const next = nextLedger(known, [shim, ...clients]);
-
-  const hooksOf = (step: Step): Want[] => step.wants.filter(({ role }) => role === "hook");
-  const isCalled = clients.some((step) => hooksOf(step).some((want) => stillHolds(step, want)));
-  const removes = clients.some((step) => step.changes.some(({ owner }) => owner.role === "hook"));
-  // Not seeing a client is no reason to pull the shim from under it.
-  if (!installs && !isCalled && (retiring || removes || !config.enabled)) {
-    // Release 0.1 followed XDG_DATA_HOME.
-    const earlier = join(
-      locate("$XDG_DATA_HOME|~/.local/share", machine),
-      PROGRAM,
-      `${SHIM_NAME}.sh`,
-    );
-    const shims = [...new Set([earlier, shimPath(machine)])];
-    const steps = [
-      ...clients,
-      ...shims.map((path) => own("shim", path, shimEdit, "remove")),
-      own("ledger", ledgerPath(machine), reserved(""), "remove"),
-    ];
-    return { steps, made: [...next.made, ...shims.map((path) => dirname(path))], retires: true };
-  }
-
-  const goal = installs || known ? "add" : "keep";
-  const ledger = own("ledger", ledgerPath(machine), reserved(ledgerText(next, machine)), goal);
-  // A folder is on the list before anything is written to it, and until nothing of ours is left.
-  const listed = [...Object.values(known?.profiles ?? {}).flat(), ...known?.made ?? []];
-  const grows = [...Object.values(next.profiles).flat(), ...next.made].some((folder) =>
-    !listed.includes(folder)
-  );
-  if (grows && ledger.issues.length > 0) clients = planClients(true);
-  const steps = grows ? [ledger, shim, ...clients] : [shim, ...clients, ledger];
-  return { steps, made: next.made, retires: false };
+/** A plan before its order is known. */
+interface Draft {
+  intent: Intent;
+  foresee: Obstacle;
+  wants: ClientWant[];
+  shim: Step;
+  clients: Step[];
+  known: Ledger | undefined;
+  next: Ledger;
 }
 
-/** The marks and the log. The shim writes these, so they are no part of a plan. */
-export function traces(machine: Machine): string[] {
-  return listFolder(dataFolder(machine)).filter((path) =>
-    path.startsWith(markPath(machine, "")) || LOG_FILES.includes(basename(path))
+export function plan(intent: Intent, progress?: Progress): Plan {
+  const { machine, config, choices, program } = intent;
+  const foresee: Obstacle = ({ real }, after) =>
+    progress?.failed.get(real) ?? obstacle(real, after === undefined, machine.home);
+  const sites = choices.flatMap((choice) => choice.sites);
+  const wants = wantsOf(sites, config);
+
+  const goal = installs(wants) ? "add" : "keep";
+  const shimEdit = shimFile(shimPath(machine), program, config);
+  const shim = planOwn("shim", shimPath(machine), shimEdit, goal, foresee);
+  const clients = shim.unmet.length > 0
+    ? planWithoutShim(wants, foresee)
+    : planClients(wants, foresee);
+  const known = readLedger(machine);
+  const next = nextLedger(known, [shim, ...clients]);
+  const draft = { intent, foresee, wants, shim, clients, known, next };
+
+  // Keep the shim unless this run removed the last entry, or the user opted out.
+  const isLeaving = progress?.retires || removesHook(clients) || !config.enabled;
+  return isLeaving && !needsShim(draft) ? retirePlan(draft) : installPlan(draft);
+}
+
+function installPlan({ intent, foresee, wants, shim, clients, known, next }: Draft): Plan {
+  const { machine } = intent;
+  const goal = installs(wants) || known ? "add" : "keep";
+  const ledger = planOwn("ledger", ledgerPath(machine), ledgerEdit(next, machine), goal, foresee);
+  // A folder is in the ledger before anything is written to it, and until nothing of ours is left.
+  if (!recordsNewFolder(known, next)) {
+    return { steps: [shim, ...clients, ledger], made: next.made, retires: false };
+  }
+  const allowed = ledger.unmet.length > 0 ? planWithoutShim(wants, foresee) : clients;
+  return { steps: [ledger, shim, ...allowed], made: next.made, retires: false };
+}
+
+function retirePlan({ intent: { machine }, foresee, clients, next }: Draft): Plan {
+  // Release 0.1 followed XDG_DATA_HOME.
+  const earlier = join(
+    locate("$XDG_DATA_HOME|~/.local/share", machine),
+    PROGRAM,
+    `${SHIM_NAME}.sh`,
   );
+  const shims = [...new Set([earlier, shimPath(machine)])];
+  const steps = [
+    ...clients,
+    ...shims.map((path) => planOwn("shim", path, reserved(""), "remove", foresee)),
+    planOwn("ledger", ledgerPath(machine), reserved(""), "remove", foresee),
+  ];
+  return { steps, made: [...next.made, ...shims.map((path) => dirname(path))], retires: true };
+}
+
+function planOwn(
+  role: OwnWant["role"],
+  path: string,
+  edit: Edit,
+  goal: Goal,
+  foresee: Obstacle,
+): Step {
+  return planFile([{ role, path, file: readFile(path), edit, goal }], foresee);
+}
+
+function planClients(wants: ClientWant[], foresee: Obstacle): Step[] {
+  return byFile(wants).map((group) => planFile(group, foresee));
+}
+
+/** Only what is to be removed goes ahead. */
+function planWithoutShim(wants: ClientWant[], foresee: Obstacle): Step[] {
+  return byFile(wants).map((group) => planFile(group, installs(group) ? () => NO_SHIM : foresee));
+}
+
+function byFile(wants: ClientWant[]): ClientWant[][] {
+  return [...Map.groupBy(wants, ({ file }) => file.real).values()];
+}
+
+function installs(wants: ClientWant[]): boolean {
+  return wants.some(({ goal }) => goal === "add");
+}
+
+function removesHook(steps: Step[]): boolean {
+  return steps.flatMap(({ changes }) => changes).some(({ owner }) => owner.role === "hook");
+}
+
+function needsShim({ wants, clients }: Draft): boolean {
+  const keepsHook = (step: Step): boolean =>
+    step.wants.some((want) => want.role === "hook" && stillHolds(step, want));
+  return installs(wants) || clients.some(keepsHook);
+}
+
+/** The changes that a plan has yet to make. */
+export function pendingChanges({ steps }: Plan): Change[] {
+  return steps.flatMap(({ changes }) => changes);
 }

@@ -1,141 +1,90 @@
 // Which clients are on the machine, in which folders, and which of those should have the hook.
-import { basename, join } from "node:path";
-import { CONFIG_FILE, SHIM_NAME } from "../base/names.ts";
 import type { Client } from "../clients/client.ts";
 import { CLIENTS } from "../clients/declarations.ts";
-import type { Config } from "../config/load.ts";
-import { handlersIn } from "../edit/hook_list.ts";
-import { parseIfValid } from "../edit/json_text.ts";
-import { listFolder, stat, textOf } from "../system/files.ts";
-import { locate, type Machine, type Profile } from "../system/places.ts";
+import { goHookRuns } from "../clients/go_client.ts";
+import { locate } from "../clients/place.ts";
 import { findPrograms } from "../system/programs.ts";
 import { readLedger } from "./ledger.ts";
-import { readVersion, versionFault } from "./version.ts";
-import { holdsHook } from "./wants.ts";
+import { holdsHook } from "./parts.ts";
+import { findProfiles, type FoundProfile } from "./profiles.ts";
+import type { Choice, Goal, Judgement, Request, Site } from "./types.ts";
+import { verdictFor } from "./verdict.ts";
+import { askVersion, versionFault } from "./version.ts";
 
-/** What a command asks for. */
-export interface Request {
-  machine: Machine;
-  config: Config;
-  /** The clients given with `--client`. None means all. */
-  named: Client[];
-}
-
-export type Verdict = "wanted" | "not found" | "off" | "other version" | "stands aside";
-
-/** One profile, and what should become of it. `keep` is for a client that was not asked about. */
-export interface Site extends Profile {
-  goal: "add" | "remove" | "keep";
-  /** Whether the folder is not the client's usual one. */
-  moved: boolean;
-}
-
-export interface Choice {
+/** A client as it was found. */
+interface Found {
   client: Client;
-  selected: boolean;
-  detected: boolean;
   program?: string;
-  /** Undefined when it was not asked for or could not be read. */
   version?: string;
-  verdict: Verdict;
-  /** Why a detected or named client is not wanted. */
-  reason?: string;
-  sites: Site[];
+  profiles: FoundProfile[];
 }
 
-/** Looks for every client. Versions are asked for side by side, and by default only if they decide. */
+/** Looks for every client, side by side. Without `allVersions`, only a version that decides is read. */
 export function select(request: Request, allVersions: boolean): Promise<Choice[]> {
-  const { machine, config, named } = request;
-  const profiles = readLedger(machine)?.profiles ?? {};
-  const versions = new Map<string | undefined, Promise<string | undefined>>();
-
+  const recorded = readLedger(request.machine)?.profiles ?? {};
   return Promise.all(CLIENTS.map(async (client) => {
-    const selected = named.length === 0 || named.includes(client);
-    const also = client.programFolder ? [locate(client.programFolder, machine)] : [];
-    const [program] = findPrograms(client.program, machine, also);
-    const decides = client.gated && config.enabled && config.clients[client.id] !== false;
-    if (program && selected && (allVersions || decides) && !versions.has(program)) {
-      versions.set(program, readVersion(program, client.scratch));
-    }
-
-    const current = locate(client.folder, machine);
-    const usual = locate(client.folder.split("|").at(-1)!, machine);
-    const folders = [...new Set([current, usual, ...profiles[client.id] ?? []])];
-    // The usual folder, while a variable points elsewhere, is only kept up.
-    const present = folders.filter((folder) =>
-      folder === usual && folder !== current
-        ? holdsHook({ client, folder }, machine)
-        : folder === current && program || showsClient(client, folder)
-    );
-    const detected = present.length > 0;
-    const version = await versions.get(program);
-    // With the program out of sight, as under cron, no version speaks against what is installed.
-    const installed = client.gated && !program
-      ? present.filter((folder) => holdsHook({ client, folder }, machine))
-      : [];
-    const inUse = installed.length > 0
-      ? installed
-      : named.includes(client)
-      ? [current, ...present]
-      : present;
-    const ruledOut = client.gated && installed.length === 0 &&
-      versionFault(client, program, version);
-
-    let [verdict, reason] = inUse.length > 0
-      ? judge(client, ruledOut, config)
-      : ["not found" as Verdict];
-    const wanted = verdict !== "wanted"
-      ? []
-      : inUse.filter((folder) =>
-        config.clients[client.id] || !goHookRuns({ client, folder }, machine)
-      );
-    if (verdict === "wanted" && wanted.length === 0) {
-      verdict = "stands aside";
-      reason = `Cartographer's own Go client already has a hook here\nTo install ours too, ${
-        turnOn(client)
-      }.`;
-    }
-    const sites = folders.map((folder): Site => ({
-      client,
-      folder,
-      goal: !selected ? "keep" : wanted.includes(folder) ? "add" : "remove",
-      moved: folder !== usual,
-    }));
-    return { client, selected, detected, program, version, verdict, reason, sites };
+    const found = await find(client, recorded[client.id] ?? [], request, allVersions);
+    return choose(found, request);
   }));
 }
 
-function judge(
+async function find(
   client: Client,
-  ruledOut: string | false | undefined,
-  config: Config,
-): [Verdict, string?] {
-  const asked = config.clients[client.id];
-  if (!config.enabled) return ["off", "write_findings_hook is false"];
-  if (asked === false) return ["off", `write_findings_clients.${client.id} is false`];
-  if (ruledOut) return ["other version", ruledOut];
-  if (asked || !client.offByDefault) return ["wanted"];
-  return ["off", `off by default, as ${client.offByDefault}\nTo turn it on, ${turnOn(client)}.`];
+  recorded: string[],
+  request: Request,
+  allVersions: boolean,
+): Promise<Found> {
+  const { machine, config } = request;
+  const ownFolder = client.programFolder ? [locate(client.programFolder, machine)] : [];
+  const program = findPrograms(client.program, machine, ownFolder).at(0);
+  const profiles = findProfiles(client, machine, recorded, program !== undefined);
+  if (!program || !isSelected(client, request)) return { client, program, profiles };
+
+  const decides = client.gated && config.enabled && config.clients[client.id] !== false;
+  const version = decides || allVersions ? await askVersion(client, program) : undefined;
+  return { client, program, version, profiles };
 }
 
-function turnOn({ id }: Client): string {
-  return `indent \`${id}: true\` under \`write_findings_clients:\` in ~/${CONFIG_FILE}`;
+function isSelected(client: Client, { named }: Request): boolean {
+  return named.length === 0 || named.includes(client);
 }
 
-function showsClient({ sharedWith }: Client, folder: string): boolean {
-  const names = sharedWith ? listFolder(folder).map((path) => basename(path)) : [];
-  const isOthers = names.some((name) => sharedWith!.own.test(name)) &&
-    names.every((name) => sharedWith!.own.test(name) || sharedWith!.both.includes(name));
-  return Boolean(stat(folder)?.isDirectory) && !isOthers;
+function choose(found: Found, request: Request): Choice {
+  const { client, version, profiles } = found;
+  const { judgement, wanted } = judge(found, request);
+  const selected = isSelected(client, request);
+  const goalOf = (profile: FoundProfile): Goal => {
+    if (!selected) return "keep";
+    return wanted.includes(profile) ? "add" : "remove";
+  };
+  const sites = profiles.map((profile): Site => ({ ...profile, goal: goalOf(profile) }));
+  const detected = profiles.some(({ isPresent }) => isPresent);
+  return { client, selected, detected, version, ...judgement, sites };
 }
 
-/** Whether the Go client's hook is registered, has its shim, and has the program that it needs. */
-function goHookRuns(profile: Profile, machine: Machine): boolean {
-  const { goClient, hook } = profile.client;
-  if (!goClient || hook.kind !== "command") return false;
-  if (listFolder(join(locate(goClient.shimFolder, machine), SHIM_NAME)).length === 0) return false;
-  if (findPrograms("cartographer", machine).next().done) return false;
-  const text = textOf(locate(goClient.file, machine, profile));
-  return handlersIn(parseIfValid(text), hook.keys).flatMap(({ commands }) => commands)
-    .some((command) => command.replaceAll("\\", "/").includes(`hooks/${SHIM_NAME}/`));
+/** The verdict on a client, and the profiles that get the hook. */
+function judge(
+  found: Found,
+  { config, named }: Request,
+): { judgement: Judgement; wanted: FoundProfile[] } {
+  const { inUse, fault } = checkVersion(found, named.includes(found.client));
+  if (inUse.length === 0) return { judgement: { verdict: "not found" }, wanted: [] };
+  const isAskedFor = config.clients[found.client.id];
+  const unserved = isAskedFor ? inUse : inUse.filter((profile) => !goHookRuns(profile));
+  const objections = { versionFault: fault, hasGoHook: unserved.length === 0 };
+  const judgement = verdictFor(found.client, config, objections);
+  return { judgement, wanted: judgement.verdict === "wanted" ? unserved : [] };
+}
+
+/** The profiles in use and, where the client's version decides, why that does not serve. */
+function checkVersion(
+  { client, program, version, profiles }: Found,
+  isNamed: boolean,
+): { inUse: FoundProfile[]; fault?: string } {
+  const inUse = profiles.filter(({ isPresent, isCurrent }) => isPresent || isCurrent && isNamed);
+  if (!client.gated) return { inUse };
+  // With the program out of sight, as under cron, no version speaks against what is installed.
+  const installed = program ? [] : inUse.filter(holdsHook);
+  if (installed.length > 0) return { inUse: installed };
+  return { inUse, fault: versionFault(client, program, version) };
 }

@@ -1,16 +1,21 @@
+import { isUtf8 } from "node:buffer";
 import { basename, dirname, join, resolve } from "node:path";
-import type { Existing } from "../edit/edit.ts";
+import { Refusal } from "../base/refusal.ts";
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
 /** A file as it was read. */
-export interface Snapshot extends Existing {
+export interface Snapshot {
+  /** Undefined where there is no file, or none that can be read. */
+  text: string | undefined;
+  /** Whether the path that was asked for is a symlink. */
+  linked: boolean;
   /** Its path with every link resolved. */
   real: string;
   /** False if `text` does not give back its bytes, so that writing would damage it. */
   utf8: boolean;
   /** Why it cannot be read, if so. */
-  unreadable?: string;
+  unreadable?: Refusal;
   /** Whether it is a file all the same, so that something of ours may be in it. */
   opaque?: boolean;
 }
@@ -35,21 +40,23 @@ export function readFile(path: string): Snapshot {
   try {
     file.real = realPath(path);
     const { isFile, size } = Deno.statSync(file.real);
-    if (!isFile) return { ...file, unreadable: "is not a regular file" };
+    if (!isFile) return { ...file, unreadable: unreadable("is not a regular file") };
     if (size > MAX_FILE_BYTES) {
-      return { ...file, unreadable: "is larger than 16 MiB", opaque: true };
+      return { ...file, unreadable: unreadable("is larger than 16 MiB"), opaque: true };
     }
     const bytes = Deno.readFileSync(file.real);
     const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
     // NUL bytes are valid UTF-8, but they are what UTF-16 looks like.
-    const utf8 = !/[\0\uFFFD]/.test(text) ||
-      new TextEncoder().encode(text).every((byte, at) => byte && byte === bytes[at]);
-    return { ...file, text, utf8 };
+    return { ...file, text, utf8: isUtf8(bytes) && !bytes.includes(0) };
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) return file;
     const opaque = error instanceof Deno.errors.PermissionDenied;
-    return { ...file, unreadable: `cannot be read: ${cause(error)}`, opaque };
+    return { ...file, unreadable: unreadable(`cannot be read: ${cause(error)}`), opaque };
   }
+}
+
+function unreadable(message: string): Refusal {
+  return new Refusal("unreadable", message);
 }
 
 /** Resolves links as far as they lead, also to a file or folder that is yet to be made. */

@@ -9,6 +9,7 @@ export interface Outcome {
 export interface Options {
   input?: string;
   env?: Record<string, string>;
+  windowsRawArguments?: boolean;
 }
 
 const TIME_LIMIT_MS = 10_000;
@@ -34,9 +35,12 @@ export async function runBounded(
     // A race, because the child's own children can keep its pipes open after it is killed.
     const output = await Promise.race([
       child.output(),
-      new Promise<void>((resolve) => timer = setTimeout(resolve, TIME_LIMIT_MS)),
+      new Promise<void>((resolve) => {
+        timer = setTimeout(resolve, TIME_LIMIT_MS);
+      }),
     ]);
-    return output ? toOutcome(output) : void child.kill("SIGKILL");
+    if (output) return toOutcome(output);
+    child.kill("SIGKILL");
   } catch {
     return undefined;
   } finally {
@@ -63,5 +67,5 @@ export function powerShell(script: string, variables: Record<string, string>): O
 /** The shell in the user's account record, which `$SHELL` need not be. */
 export function accountShell(): string {
   const record = systemTool('getent passwd "$(id -u)" || id -P').stdout;
-  return record.trim().split(":").at(-1)!;
+  return record.slice(record.lastIndexOf(":") + 1).trim();
 }

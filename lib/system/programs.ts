@@ -1,3 +1,4 @@
+// Finding programs, this one among them.
 import { delimiter, isAbsolute, join, resolve } from "node:path";
 import { PROGRAM } from "../base/names.ts";
 import { realPath, stat } from "./files.ts";
@@ -12,48 +13,47 @@ export interface Program {
   versions?: [string, string];
 }
 
+const DENO_RUN = ["run", "--quiet", "--no-config", "--no-npm", "--no-prompt"]
+  .concat("--allow-read", "--allow-write", "--allow-env");
+
 /** Each program called `name` in the folders of PATH and then in `also`. */
-export function* findPrograms(
-  name: string,
-  machine: Machine,
-  also: string[] = [],
-): Generator<string> {
+export function findPrograms(name: string, machine: Machine, also: string[] = []): string[] {
   const windows = machine.os === "windows";
   const folders = [...(machine.env("PATH") ?? "").split(delimiter).filter(isAbsolute), ...also];
-  for (const folder of folders) {
-    for (const ending of windows ? [".exe", ".cmd", ".bat"] : [""]) {
-      const path = join(folder, name + ending);
-      const info = stat(path);
-      if (info?.isFile && (windows || info.mode! & 0o111)) yield path;
-    }
-  }
+  const names = windows ? [".exe", ".cmd", ".bat"].map((ending) => name + ending) : [name];
+  return folders.flatMap((folder) => names.map((file) => join(folder, file))).filter((path) => {
+    const info = stat(path);
+    return info?.isFile && (windows || hasMode(info, 0o111));
+  });
 }
 
 /** This program, by a path that outlasts an upgrade where there is one. */
 export function ownProgram(machine: Machine): Program {
-  const real = realPath(Deno.execPath());
-  // Package managers keep a link in place while the file behind it moves with each version.
-  const stable = (name: string): string => {
-    const typed = machine.env("_");
-    const found = [...findPrograms(name, machine, [join(machine.home, ".local/bin")])];
-    if (typed && isAbsolute(typed) && stat(typed)) found.push(typed);
-    return found.find((path) => path !== real && realPath(path) === real) ?? real;
-  };
   if (Deno.mainModule.endsWith(".ts")) {
-    const flags = ["--quiet", "--no-config", "--no-npm", "--no-prompt"];
-    const runner = [
-      stable("deno"),
-      "run",
-      ...flags,
-      "--allow-read",
-      "--allow-write",
-      "--allow-env",
-    ];
-    return { file: resolve(import.meta.dirname!, "../../main.ts"), runner };
+    const file = resolve(import.meta.dirname ?? "", "../../main.ts");
+    return { file, runner: [lastingPath("deno", machine), ...DENO_RUN] };
   }
-  // Version managers keep no link: the next version lies beside this one. Not where others write.
-  const file = stable(PROGRAM);
+  const file = lastingPath(PROGRAM, machine);
+  return { file, runner: [], versions: aroundVersion(file) };
+}
+
+/** Package managers keep a link in place while the running file moves with each version. */
+function lastingPath(name: string, machine: Machine): string {
+  const real = realPath(Deno.execPath());
+  const candidates = findPrograms(name, machine, [join(machine.home, ".local/bin")]);
+  const typed = machine.env("_");
+  if (typed && isAbsolute(typed) && stat(typed)) candidates.push(typed);
+  return candidates.find((path) => path !== real && realPath(path) === real) ?? real;
+}
+
+/** Version managers keep no link, but put the next version beside this one. */
+function aroundVersion(file: string): [string, string] | undefined {
   const [, before, after] = /^(.*\/)v?\d+\.\d+[^/]*(\/.*)$/.exec(file) ?? [];
-  const isSafe = before && !(stat(before)!.mode! & 0o002);
-  return { file, runner: [], versions: isSafe ? [before, after] : undefined };
+  const folder = before ? stat(before) : undefined;
+  // Where anyone may write, a folder beside ours could be a stranger's.
+  return folder && !hasMode(folder, 0o002) ? [before, after] : undefined;
+}
+
+function hasMode({ mode }: Deno.FileInfo, bits: number): boolean {
+  return ((mode ?? 0) & bits) !== 0;
 }

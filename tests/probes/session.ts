@@ -6,9 +6,10 @@ import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { ClientReport } from "../../lib/cli/report.ts";
 import { CLIENTS } from "../../lib/clients/declarations.ts";
+import { folderVariable, isInProject, locate, pathIn } from "../../lib/clients/place.ts";
 import { parseOrNothing } from "../../lib/note/json_values.ts";
 import { readFile } from "../../lib/system/files.ts";
-import { folderVariable, locate, type Machine } from "../../lib/system/places.ts";
+import type { Machine } from "../../lib/system/places.ts";
 import { run } from "../../scripts/support.ts";
 import { importFromClaude } from "./codex.ts";
 import { type Call, conversation, type Reply, serveModel } from "./model.ts";
@@ -91,7 +92,10 @@ async function runSession(job: Job): Promise<Record<string, string | null>> {
     env: (name) => env[name],
   });
   const folder = locate(client.folder, machineIn(home));
-  const place = (name: string): string => locate(name, machineIn(home), { client, folder });
+  const place = (name: string): string =>
+    isInProject(name)
+      ? join(project, name.slice(name.indexOf("/")))
+      : pathIn({ client, folder, machine: machineIn(home) }, name);
   const trap = job.trap ? trapsOf(client)[job.trap] : {};
   const log = join(job.root, "calls.log");
   const server = { command: job.node, args: [job.server, log] };

@@ -3,7 +3,9 @@
 import { dirname } from "node:path";
 import { parse as parseToml, stringify as toToml } from "smol-toml";
 import type { ClientReport } from "../../lib/cli/report.ts";
+import { COMMON_KEYS } from "../../lib/clients/claude.ts";
 import { type Client, OUR_FILE, type Place } from "../../lib/clients/client.ts";
+import { isInProject } from "../../lib/clients/place.ts";
 import { readFile } from "../../lib/system/files.ts";
 import { run } from "../../scripts/support.ts";
 
@@ -237,7 +239,7 @@ const BY_HAND: Record<string, Record<string, Trap>> = {
 
 /** A client's traps by name: most follow from its declaration. */
 export function trapsOf(
-  { id, hook, instructions, switches = [], validation }: Client,
+  { id, hook, instructions, switches = [], trusts }: Client,
 ): Record<string, Trap> {
   const traps = { ...BY_HAND[id] };
   for (const place of "loads" in instructions ? instructions.loads : []) {
@@ -262,7 +264,7 @@ export function trapsOf(
       )
     ) {
       // Each project's own trap knows when that project counts.
-      if (file.startsWith("./") && hook.kind === "command" && hook.trust) continue;
+      if (isInProject(file) && trusts) continue;
       traps[`${key} ${value} in ${file.replace(/.*\|/, "")}`] = {
         after(locate) {
           const item = value === OUR_FILE ? locate(hook.file) : value;
@@ -304,9 +306,9 @@ export function trapsOf(
   traps["byte order mark"] = damage((text) => `\uFEFF${text}`);
   traps["unknown key"] = { after: (locate) => set(locate(hook.file), ["unheardOf"], 1) };
   for (
-    const key of Object.keys({ ...hook.dialect.only, ...validation?.known }).filter((key) =>
-      !key.includes(".")
-    )
+    const key of Object.keys({ ...hook.dialect.only, ...id === "claude" && COMMON_KEYS }).filter((
+      key,
+    ) => !key.includes("."))
   ) {
     traps[`${key} as a list`] = { after: (locate) => set(locate(hook.file), [key], [1]) };
     traps[`${key} as null`] = { after: (locate) => set(locate(hook.file), [key], null) };

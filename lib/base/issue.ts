@@ -1,0 +1,11 @@
+/** Something that is wrong, and the step that mends it. */
+export interface Issue {
+  code: string;
+  /** `fails` makes the exit code 1. `silences` does too, and stops the hook. */
+  effect: "silences" | "fails" | "warns";
+  path?: string;
+  message: string;
+  fix: string;
+  /** Our entry, for a person to put in or take out. */
+  entry?: string;
+}

@@ -1,0 +1,118 @@
+// What a plan says of each profile and client, and what is wrong there.
+import type { Issue } from "../base/issue.ts";
+import { PROGRAM } from "../base/names.ts";
+import { holdsOurs } from "../sync/parts.ts";
+import { pendingChanges } from "../sync/plan.ts";
+import type { Choice, ClientWant, Intent, Plan, Site, Want } from "../sync/types.ts";
+import { inRange } from "../sync/version.ts";
+import { runChecks } from "./checks.ts";
+import { driftIssue } from "./drift.ts";
+import type { Trial } from "./trial.ts";
+
+export interface Examination {
+  site: Site;
+  installed: boolean;
+  /** Whether its files, and the shim that it needs, are as they should be. */
+  current: boolean;
+  issues: Issue[];
+}
+
+/** For `sync` and `uninstall`. What the checks find is for the user to mend, and fails neither. */
+export function examineForSync(site: Site, intent: Intent, plan: Plan): Examination {
+  const hook = hooksOf(site, plan).find(({ goal }) => goal === "add");
+  const found = hook ? runChecks(hook, plan) : [];
+  const warnings = found.map((issue): Issue => ({ ...issue, effect: "warns" }));
+  const { issues, ...state } = examine(site, intent, plan);
+  return { ...state, issues: [...issues, ...warnings] };
+}
+
+export async function examineForStatus(
+  site: Site,
+  intent: Intent,
+  plan: Plan,
+  trial: Trial,
+): Promise<Examination> {
+  const { issues, ...state } = examine(site, intent, plan);
+  const tried = state.installed ? trial(site.client) : [];
+  const hooks = hooksOf(site, plan);
+  const hook = hooks.find(({ goal }) => goal === "add") ?? hooks.find(holdsOurs);
+  const found = hook ? runChecks(hook, plan) : [];
+  const drift = driftOf(site, intent, plan);
+  return { ...state, issues: [...issues, ...drift, ...await tried, ...found] };
+}
+
+function examine(site: Site, intent: Intent, plan: Plan): Examination {
+  const hooks = hooksOf(site, plan);
+  const unmet = unmetOf(site, plan).map((issue) => excused(issue, site, intent));
+  const isSettled = (whose?: Site): boolean =>
+    unmetOf(whose, plan).length === 0 && pendingWants(whose, plan).length === 0;
+  return {
+    site,
+    installed: hooks.some(holdsOurs),
+    current: isSettled(site) && (site.goal !== "add" || isSettled(undefined)),
+    issues: [...unmet, ...hooks.flatMap((hook) => keptForAnother(hook, plan))],
+  };
+}
+
+export function hooksOf(site: Site, { steps }: Plan): ClientWant[] {
+  return steps.flatMap(({ wants }) => wants)
+    .filter((want): want is ClientWant => want.site === site && want.role === "hook");
+}
+
+/** Why a site's wants cannot be met. Without a site, those for our own folder. */
+export function unmetOf(site: Site | undefined, { steps }: Plan): Issue[] {
+  return steps.flatMap(({ unmet }) => unmet).filter(({ want }) => want.site === site).map((
+    { issue },
+  ) => issue);
+}
+
+/** What `sync` has yet to do for a site. Without a site, for the shim. */
+export function driftOf(site: Site | undefined, intent: Intent, plan: Plan): Issue[] {
+  return pendingWants(site, plan).map((want) => driftIssue(want, intent));
+}
+
+/** The ledger only says where to look, so a change to it is no concern of the user's. */
+function pendingWants(site: Site | undefined, plan: Plan): Want[] {
+  return pendingChanges(plan).flatMap(({ wants }) => wants)
+    .filter((want) => want.site === site && want.role !== "ledger");
+}
+
+/** Opting one client out has to work even where its files may not be read. */
+function excused(issue: Issue, site: Site, { config, named }: Intent): Issue {
+  const isOptOut = site.goal === "remove" && config.enabled && named.length === 0;
+  return isOptOut && issue.code === "unreadable" ? { ...issue, effect: "warns" } : issue;
+}
+
+/** An entry that stays, though this client should lose it, since another reads the same file. */
+function keptForAnother(hook: ClientWant, { steps }: Plan): Issue[] {
+  if (hook.goal !== "remove" || !holdsOurs(hook)) return [];
+  const staying = steps.find(({ wants }) => wants.includes(hook))?.owners.keys() ?? [];
+  const other = [...staying].find(({ edit }) => edit.where === hook.edit.where)?.site?.client;
+  if (!other || other === hook.site.client) return [];
+  const both = `--client ${hook.site.client.id} --client ${other.id}`;
+  return [{
+    code: "shared",
+    effect: "warns",
+    path: hook.path,
+    message: `${hook.path} keeps the hook, since ${other.name} reads the same file`,
+    fix: `To remove it, opt both out, or run \`uninstall ${both}\`.`,
+  }];
+}
+
+export function versionIssues(choice: Choice, { choices, named }: Intent): Issue[] {
+  const { client, version, verdict, reason = "" } = choice;
+  if (verdict === "other version" && named.includes(client)) {
+    const isServed = choices.some((other) =>
+      other.selected && other.client.program === client.program && other.verdict === "wanted"
+    );
+    const fix = `Install that version of ${client.program} first, since its plugin depends on it.`;
+    return isServed ? [] : [{ code: "version", effect: "fails", message: reason, fix }];
+  }
+  if (verdict !== "wanted" || !version || inRange(client, version)) return [];
+  return [{
+    code: "unprobed",
+    effect: "warns",
+    message: `version ${version} is outside the declared range ${client.range}`,
+    fix: `It may work all the same; \`${PROGRAM} clients\` lists the versions that were probed.`,
+  }];
+}

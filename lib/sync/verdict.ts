@@ -1,0 +1,33 @@
+// Whether a client that is in use should have the hook.
+import { CONFIG_FILE } from "../base/names.ts";
+import type { Client } from "../clients/client.ts";
+import type { Config } from "../config/config.ts";
+import type { Judgement } from "./types.ts";
+
+/** What speaks against the hook on this machine, whatever the config says. */
+export interface Objections {
+  /** Why its version does not serve. */
+  versionFault?: string;
+  /** Whether Cartographer's own hook runs in each of its profiles. */
+  hasGoHook: boolean;
+}
+
+export function verdictFor(client: Client, config: Config, objections: Objections): Judgement {
+  const { id, offByDefault } = client;
+  const asked = config.clients[id];
+  if (!config.enabled) return { verdict: "off", reason: "write_findings_hook is false" };
+  if (asked === false) return { verdict: "off", reason: `write_findings_clients.${id} is false` };
+  if (objections.versionFault) return { verdict: "other version", reason: objections.versionFault };
+  if (asked) return { verdict: "wanted" };
+
+  const turnOn = `indent \`${id}: true\` under \`write_findings_clients:\` in ~/${CONFIG_FILE}`;
+  if (offByDefault) {
+    const reason = `off by default, as ${offByDefault}`;
+    return { verdict: "off", reason, advice: `To turn it on, ${turnOn}.` };
+  }
+  if (objections.hasGoHook) {
+    const reason = "Cartographer's own Go client already has a hook here";
+    return { verdict: "stands aside", reason, advice: `To install ours too, ${turnOn}.` };
+  }
+  return { verdict: "wanted" };
+}
