@@ -25,7 +25,7 @@ jobs:
           - { os: macos-latest, tests: tests/, binary: cartographer-findings }
           # The other tests need a POSIX shell.
           - os: windows-latest
-            tests: tests/native_test.ts tests/hook_test.ts
+            tests: tests/cli/round_test.ts tests/note
             binary: cartographer-findings.exe
     runs-on: ${{ matrix.os }}
     defaults:

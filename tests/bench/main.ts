@@ -4,7 +4,10 @@ import { spawnSync } from "node:child_process";
 import { table } from "../../lib/cli/text.ts";
 import { compile } from "../../scripts/compile.ts";
 import { run } from "../../scripts/support.ts";
-import { COMMAND_CLIENTS, commandOf, Home, ROOT, SHIM, which } from "../support.ts";
+import { ROOT } from "../../scripts/support.ts";
+import { Home, SHIM } from "../support/home.ts";
+import { which } from "../support/process.ts";
+import { COMMAND_CLIENTS, commandOf } from "../support/settings.ts";
 import { CLEAN, large, strings, THREE } from "./payloads.ts";
 
 const ROUNDS = 100;

@@ -1,4 +1,4 @@
-import { blocks, payload } from "../support.ts";
+import { blocks, payload } from "../support/payloads.ts";
 
 const WORDS =
   'the service restarts é "quoted" [link](ops/a.md) `code` <b> 日本 when its disk fills\n'.split(

@@ -1,0 +1,57 @@
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import * as fs from "node:fs";
+import { Home, trouble } from "../support/home.ts";
+
+Deno.test("Codex's trust is read by position and hash", () => {
+  using home = new Home().with("codex");
+  home.ok("sync");
+  const [{ matcher, hooks: [{ command }] }] = home.json(".codex/hooks.json").hooks.PostToolUse;
+  const identity = {
+    event_name: "post_tool_use",
+    hooks: [{
+      async: false,
+      command,
+      statusMessage: "cartographer-findings",
+      timeout: 10,
+      type: "command",
+    }],
+    matcher,
+  };
+  const hash = createHash("sha256").update(JSON.stringify(identity)).digest("hex");
+  const trust = (position, hash, more = "") =>
+    home.write(
+      ".codex/config.toml",
+      `[hooks.state."${
+        home.hookFile("codex")
+      }:post_tool_use:${position}"]\ntrusted_hash = "sha256:${hash}"\n${more}`,
+    );
+  trust("0:0", hash);
+  assert.match(home.ok("status"), /codex +0\.177\.4 +yes +yes +yes/);
+  for (
+    const [state, pattern] of [
+      [["1:0", hash], /until you trust it/],
+      [["0:0", "00"], /until you trust it/],
+      [["0:0", hash, "enabled = false"], /disabled/],
+      [["0:0", hash, "[features]\nhooks = false"], /features\.hooks/],
+      [["0:0", hash, "[features]\ncodex_hooks = false"], /features\.codex_hooks/],
+      [["0:0", hash, "sk-SECRET ="], /^(?!.*SECRET).*not valid TOML/],
+    ]
+  ) {
+    trust(...state);
+    assert.equal(trouble(home, "codex", pattern).fires, false);
+  }
+
+  trust("0:0", hash, '[[hooks.Stop]]\nhooks = [{type = "command", command = "mine"}]');
+  assert.deepEqual(home.status("codex").warnings.map(({ code }) => code), ["two-files"]);
+
+  // A project's settings count from any folder of its repository, once it is trusted.
+  const root = home.project;
+  home.write(`${root}/.codex/config.toml`, "[features]\nhooks = false");
+  home.write(`${root}/.git`, "");
+  fs.mkdirSync(home.project = `${root}/sub`);
+  trust("0:0", hash, `[projects."${root}"]\ntrust_level = "untrusted"`);
+  assert.equal(home.status("codex").fires, true);
+  trust("0:0", hash, `[projects."${root}"]\ntrust_level = "trusted"`);
+  assert.equal(trouble(home, "codex", /in this project with features\.hooks/).fires, false);
+});

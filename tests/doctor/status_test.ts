@@ -1,0 +1,96 @@
+import assert from "node:assert/strict";
+import { Home, SHIM, trouble } from "../support/home.ts";
+import { unfolded } from "../support/process.ts";
+
+Deno.test("before sync nothing fires; after it, all but the unapproved Codex", () => {
+  using home = new Home().with();
+  assert.equal(trouble(home, "claude", /is missing.*cartographer-findings sync/).fires, false);
+  home.config("write_findings_clients: {kilo: true}");
+  assert.match(home.ok("sync"), /codex: .*\n.*\/hooks.*approve/);
+  const { clients } = JSON.parse(home.run("status", "--json").stdout);
+  assert.deepEqual(clients.filter(({ fires }) => !fires).map(({ id }) => id), [
+    "codex",
+    "opencode-1",
+  ]);
+  assert.ok(!home.has(".codex/config.toml"));
+});
+
+Deno.test("damage is found, and sync repairs it", () => {
+  using home = new Home().with("claude", "pi");
+  home.ok("sync");
+  const good = home.files();
+  const edit = (file, change) => home.write(file, change(home.read(file)));
+  for (
+    const [id, word, damage] of [
+      ["claude", "shim is missing", () => home.remove(SHIM)],
+      ["claude", "shim is edited", () => edit(SHIM, (text) => text.slice(0, 500))],
+      ["pi", "no proper answer", () => edit(SHIM, () => "")],
+      ["pi", "hook is edited", () => edit(home.hookFile("pi"), (text) => text.slice(0, 500))],
+      ["pi", "hook is missing", () => home.remove(home.hookFile("pi"))],
+      [
+        "claude",
+        "hook is edited",
+        () => edit(home.hookFile("claude"), (text) => text.replace("concept_write", "x")),
+      ],
+      [
+        "claude",
+        "hook is edited",
+        () =>
+          edit(home.hookFile("claude"), (text) => text.replace('"timeout"', '"async": true, $&')),
+      ],
+    ]
+  ) {
+    damage();
+    const { code, stdout } = home.run("status");
+    assert.match(
+      unfolded(stdout),
+      new RegExp(`${id} +[\\d.]+ +\\w+ +no +no [^]*${word}[^]*cartographer-findings sync`),
+    );
+    assert.equal(code, 1);
+    home.ok("sync");
+    assert.deepEqual(home.files(), good);
+    home.ok("status");
+  }
+});
+
+Deno.test("a rejected settings file and duplicates are found", () => {
+  using home = new Home().with("claude", "copilot");
+  home.ok("sync");
+  const settings = home.json(".claude/settings.json");
+  home.write(`${home.project}/.claude/settings.json`, settings);
+  home.ok("status");
+  home.write(".copilot/hooks/copy.json", home.read(home.hookFile("copilot")));
+  trouble(home, "copilot", /copy\.json has a duplicate/);
+  for (
+    const [key, setting] of [
+      ["cleanupPeriodDays", { cleanupPeriodDays: "x" }],
+      ["statusLine", { statusLine: "echo hi" }],
+      ["permissions.defaultMode", { permissions: { defaultMode: "yolo" } }],
+      ["hooks.PreToolUse.0.matcher", {
+        hooks: { ...settings.hooks, PreToolUse: [{ matcher: { tools: ["Bash"] } }] },
+      }],
+    ]
+  ) {
+    home.write(".claude/settings.json", { ...settings, ...setting });
+    assert.equal(
+      trouble(home, "claude", new RegExp(`for ${key}, so the client ignores this file`)).fires,
+      false,
+    );
+  }
+  settings.hooks.PostToolUse.push(settings.hooks.PostToolUse[0]);
+  home.write(".claude/settings.json", settings);
+  assert.equal(trouble(home, "claude", /hook is duplicated/).fires, true);
+});
+
+Deno.test("with a longer timeout, or after a change of config, the hook goes on firing", () => {
+  using home = new Home().with("claude", "pi");
+  home.ok("sync");
+  const settings = home.read(".claude/settings.json");
+  home.write(".claude/settings.json", settings.replace('"timeout": 10', '"timeout": 30'));
+  assert.equal(trouble(home, "claude", /hook is edited/).fires, true);
+  home.write(".claude/settings.json", settings);
+  home.config("write_findings_tools: [scan]");
+  for (const id of ["claude", "pi"]) {
+    assert.equal(trouble(home, id, /hook is out of date/).fires, true);
+  }
+});

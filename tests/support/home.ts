@@ -1,0 +1,186 @@
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { CLIENTS } from "../../lib/clients/declarations.ts";
+import { locate, pathIn } from "../../lib/clients/place.ts";
+import { exec, PROGRAM, which } from "./process.ts";
+import { commandOf, SHARED_CLIENTS, SHARED_IDS } from "./settings.ts";
+
+export const DATA = ".local/share/cartographer-findings";
+export const SHIM = `${DATA}/cartographer-write-findings.sh`;
+const DENO_DIR = JSON.parse(exec([Deno.execPath(), "info", "--json"]).stdout).denoDir;
+
+/** A throwaway home folder, with a folder of fake programs first on its PATH. */
+export class Home {
+  constructor(name = "home") {
+    this.root = fs.realpathSync(Deno.makeTempDirSync());
+    this.dir = join(this.root, name);
+    this.bin = join(this.root, "bin");
+    this.project = join(this.root, "project");
+    for (const folder of [this.dir, this.bin, this.project]) fs.mkdirSync(folder);
+    // Nothing else is on PATH, so that no client installed on this machine is ever found.
+    this.env = { HOME: this.dir, PATH: this.bin, DENO_DIR, DENO_NO_UPDATE_CHECK: "1" };
+  }
+
+  [Symbol.dispose]() {
+    fs.rmSync(this.root, { recursive: true, force: true });
+  }
+
+  path = (file) => resolve(this.dir, file);
+  has = (file) => fs.existsSync(this.path(file));
+  read = (file) => fs.readFileSync(this.path(file), "utf8");
+  json = (file) => JSON.parse(this.read(file));
+  remove = (file) => fs.rmSync(this.path(file), { recursive: true });
+
+  write(file, content, mode) {
+    fs.mkdirSync(dirname(this.path(file)), { recursive: true });
+    const isRaw = typeof content === "string" || content instanceof Uint8Array;
+    fs.writeFileSync(this.path(file), isRaw ? content : `${JSON.stringify(content, null, 2)}\n`);
+    if (mode) fs.chmodSync(this.path(file), mode);
+    return this.path(file);
+  }
+
+  link(file, target) {
+    fs.mkdirSync(dirname(this.path(file)), { recursive: true });
+    fs.symlinkSync(this.path(target), this.path(file));
+  }
+
+  script = (name, body) => this.write(join(this.bin, name), `#!/bin/sh\n${body}\n`, 0o755);
+  config = (text) => this.write(".cartographer.yaml", text);
+
+  get machine() {
+    return {
+      os: "linux",
+      home: this.dir,
+      project: this.project,
+      env: (name) => this.env[name] || undefined,
+    };
+  }
+
+  /** The path of a place in a client's declaration. */
+  place(id, place) {
+    const client = CLIENTS.find((client) => client.id === id);
+    const { machine } = this;
+    return pathIn({ client, folder: locate(client.folder, machine), machine }, place);
+  }
+
+  hookFile = (id) => this.place(id, CLIENTS.find((client) => client.id === id).hook.file);
+
+  /** Makes the clients look installed, at their probed versions; by default all but OpenCode 1. */
+  with(...ids) {
+    for (const { id, program, probed } of CLIENTS) {
+      if (ids.length ? !ids.includes(id) : id === "opencode-1") continue;
+      this.script(program, `echo ${probed}`);
+      fs.mkdirSync(this.place(id, ""), { recursive: true });
+    }
+    return this;
+  }
+
+  exec = (command, options) => exec(command, { env: this.env, cwd: this.project, ...options });
+  run = (...args) => this.exec([...PROGRAM, ...args]);
+
+  /** Runs a command that has to succeed. */
+  ok(...args) {
+    const result = this.run(...args);
+    if (result.code !== 0) {
+      throw new Error(`${args.join(" ")} exited ${result.code}\n${result.stdout}${result.stderr}`);
+    }
+    return result.stdout;
+  }
+
+  /** One client's part of what a command prints with --json, and the exit code. */
+  report(id, ...args) {
+    const { code, stdout, stderr } = this.run(...args, "--json");
+    if (!stdout) throw new Error(stderr);
+    return { code, ...JSON.parse(stdout).clients.find((client) => client.id === id) };
+  }
+
+  status = (id) => this.report(id, "status", "--client", id);
+
+  /** Runs a client's registered command, as the client would. */
+  call = (id, input, options) =>
+    this.exec(["/bin/sh", "-c", commandOf(this, CLIENTS.find((client) => client.id === id))], {
+      input,
+      ...options,
+    });
+
+  /** Loads a plugin as a client in this home would, and returns its one export. */
+  async plugin(path) {
+    // Tests share a process and its HOME, so the plugin's one question about that is answered here.
+    const text = this.read(path).replace(
+      'import { homedir } from "node:os";',
+      () => `const homedir = () => ${JSON.stringify(this.dir)};`,
+    );
+    const { default: plugin, ...others } = await import(
+      pathToFileURL(this.write(`${this.root}/${crypto.randomUUID()}.js`, text)).href
+    );
+    if (Object.keys(others).length > 0) throw new Error("clients call every export");
+    return plugin;
+  }
+
+  /** Every folder in the home folder. */
+  folders = () =>
+    fs.readdirSync(this.dir, { recursive: true, withFileTypes: true }).filter((entry) =>
+      entry.isDirectory()
+    )
+      .map((entry) => relative(this.dir, join(entry.parentPath, entry.name))).sort();
+
+  /** Every file and link in the home folder. */
+  files() {
+    const entries = fs.readdirSync(this.dir, { recursive: true, withFileTypes: true });
+    return Object.fromEntries(
+      entries.filter((entry) => !entry.isDirectory()).map((entry) => {
+        const path = join(entry.parentPath, entry.name);
+        const content = entry.isSymbolicLink()
+          ? `-> ${fs.readlinkSync(path)}`
+          : fs.readFileSync(path, "latin1");
+        return [relative(this.dir, path), content];
+      }),
+    );
+  }
+}
+
+/** A home in which Claude Code was synced with this config. */
+export function syncedHome(config) {
+  const home = new Home().with("claude");
+  home.config(config);
+  home.ok("sync");
+  return home;
+}
+
+/** Asserts that `status` fails with a problem that matches, and returns the client's report. */
+export function trouble(home, id, pattern) {
+  const { code, stdout } = home.run("status", "--json");
+  const report = JSON.parse(stdout).clients.find((client) => client.id === id);
+  assert.equal(code, 1);
+  assert.match(report.problems.map(({ message, fix }) => `${message} ${fix}`).join("\n"), pattern);
+  return report;
+}
+
+/** Runs a command in a mount namespace of its own, after `script`. */
+export function mounted(home, script, command, options) {
+  const line = `(PATH=/usr/bin:/bin; cd; set -e; ${script}) && exec "$@"`;
+  return home.exec([which("unshare"), "--mount", "/bin/sh", "-c", line, "sh", ...command], options);
+}
+
+export const reportOf = (id, { stdout }) =>
+  JSON.parse(stdout).clients.find((client) => client.id === id);
+
+export const codes = (problems) => problems.map(({ code }) => code);
+
+/** A home in which each client that shares a file has the settings that `content` gives for it. */
+export function homeWithSettings(content) {
+  const home = new Home().with(...SHARED_IDS, "pi");
+  for (const client of SHARED_CLIENTS) home.write(home.hookFile(client.id), content(client));
+  return home;
+}
+
+/** Checks each shared file after `sync`, and that `uninstall` gives every byte back. */
+export function roundTrip(home, check) {
+  const before = home.files();
+  home.ok("sync");
+  for (const client of SHARED_CLIENTS) check(home.read(home.hookFile(client.id)), client);
+  home.ok("uninstall");
+  assert.deepEqual(home.files(), before);
+}

@@ -1,0 +1,53 @@
+// The black-box tests run the source, or the binary that FINDINGS_BINARY names.
+import { spawnSync } from "node:child_process";
+import { resolve } from "node:path";
+import { thisMachine } from "../../lib/system/places.ts";
+import { findPrograms } from "../../lib/system/programs.ts";
+import { ROOT } from "../../scripts/support.ts";
+
+export const BINARY = Deno.env.get("FINDINGS_BINARY") && resolve(Deno.env.get("FINDINGS_BINARY"));
+export const PROGRAM = BINARY
+  ? [BINARY]
+  : [Deno.execPath(), "run", "-qA", `--config=${ROOT}/deno.json`, `${ROOT}/main.ts`];
+/** The same as words for a shell. */
+export const PROGRAM_LINE = PROGRAM.map((word) => `'${word}'`).join(" ");
+export const HOOK = [...PROGRAM, "hook", "write-findings"];
+
+/** The seed and the number of runs of the property tests. */
+export const runs = (count) => ({
+  seed: Number(Deno.env.get("FINDINGS_SEED") ?? 1),
+  numRuns: count * Number(Deno.env.get("FINDINGS_RUNS") ?? 1),
+});
+
+/** Runs a command to its end. With `env`, it gets those variables and no others. */
+export function exec(command, { env, ...options } = {}) {
+  // Deno's `spawnSync` adds its `env` to ours, which could point a test at real config folders.
+  // It also loses the result of a command that leaves before its input is written; `cat` stays.
+  const variables = Object.entries(env ?? {}).map((pair) => pair.join("="));
+  const clearing = env
+    ? ["/usr/bin/env", "-i", ...variables, "/bin/sh", "-c", '/bin/cat | "$@"', "sh"]
+    : [];
+  const [program, ...args] = [...clearing, ...command];
+  const { status, signal, stdout, stderr, error } = spawnSync(program, args, {
+    encoding: "utf8",
+    input: "",
+    maxBuffer: 1 << 26,
+    ...options,
+  });
+  if (error) throw error;
+  return { code: status ?? signal, stdout, stderr };
+}
+
+export const which = (name) => findPrograms(name, thisMachine())[0];
+
+/** Whether to skip a test for want of these programs. Under FINDINGS_STRICT, none is skipped. */
+export const lacks = (...programs) => !Deno.env.get("FINDINGS_STRICT") && !programs.every(which);
+
+/** A text that was folded for the terminal, on one line. */
+export const unfolded = (text) => text.replace(/\n {2,}/g, " ");
+
+/** Test options for what needs Linux, root, the compiled binary and these programs. */
+export const needsRoot = (...programs) => ({
+  ignore: !Deno.env.get("FINDINGS_STRICT") &&
+    (!BINARY || Deno.build.os !== "linux" || Deno.uid() !== 0 || lacks(...programs)),
+});
