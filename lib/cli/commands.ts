@@ -35,7 +35,7 @@ export async function uninstall(options: Options): Promise<Output> {
 
 export async function status(options: Options): Promise<Output> {
   const machine = thisMachine();
-  const intent = await intentOf(machine, await loadConfig(machine), options, true);
+  const intent = await intentOf(machine, await loadConfig(machine), options);
   const report = await statusReport(intent, plan(intent));
   return { text: renderStatus(report, intent), data: report, ok: report.ok };
 }
@@ -44,10 +44,9 @@ async function intentOf(
   machine: Machine,
   config: Config,
   options: Options,
-  allVersions = false,
 ): Promise<Intent> {
   const request = { machine, config, named: options.client ?? [] };
-  return { ...request, choices: await select(request, allVersions), program: ownProgram(machine) };
+  return { ...request, choices: await select(request), program: ownProgram(machine) };
 }
 
 function carryOut(intent: Intent, how: { isUninstall: boolean; isDryRun: boolean }): Output {

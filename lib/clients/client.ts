@@ -29,9 +29,11 @@ export interface Client {
   id: string;
   name: string;
   program: string;
+  /** The npm packages whose version is the client's, without a platform's ending. */
+  packages: string[];
   /** Where to look for the program after PATH. */
   programFolder?: Place;
-  /** Variables to point at a scratch folder, so that `--version` leaves no files behind. */
+  /** For a `gated` client, variables to point at a scratch folder, so that `--version` leaves no files behind. */
   scratch?: string[];
   /** The config folder. */
   folder: Place;

@@ -9,7 +9,7 @@ import { holdsHook } from "./parts.ts";
 import { findProfiles, type FoundProfile } from "./profiles.ts";
 import type { Choice, Goal, Judgement, Request, Site } from "./types.ts";
 import { verdictFor } from "./verdict.ts";
-import { askVersion, versionFault } from "./version.ts";
+import { askVersion, readVersion, versionFault } from "./version.ts";
 
 /** A client as it was found. */
 interface Found {
@@ -19,11 +19,11 @@ interface Found {
   profiles: FoundProfile[];
 }
 
-/** Looks for every client, side by side. Without `allVersions`, only a version that decides is read. */
-export function select(request: Request, allVersions: boolean): Promise<Choice[]> {
+/** Looks for every client, side by side. */
+export function select(request: Request): Promise<Choice[]> {
   const recorded = readLedger(request.machine)?.profiles ?? {};
   return Promise.all(CLIENTS.map(async (client) => {
-    const found = await find(client, recorded[client.id] ?? [], request, allVersions);
+    const found = await find(client, recorded[client.id] ?? [], request);
     return choose(found, request);
   }));
 }
@@ -32,7 +32,6 @@ async function find(
   client: Client,
   recorded: string[],
   request: Request,
-  allVersions: boolean,
 ): Promise<Found> {
   const { machine, config } = request;
   const ownFolder = client.programFolder ? [locate(client.programFolder, machine)] : [];
@@ -41,7 +40,8 @@ async function find(
   if (!program || !isSelected(client, request)) return { client, program, profiles };
 
   const decides = client.gated && config.enabled && config.clients[client.id] !== false;
-  const version = decides || allVersions ? await askVersion(client, program) : undefined;
+  const version = readVersion(client, program) ??
+    (decides ? await askVersion(client, program) : undefined);
   return { client, program, version, profiles };
 }
 

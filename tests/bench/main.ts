@@ -3,8 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { table } from "../../lib/cli/text.ts";
 import { compile } from "../../scripts/compile.ts";
-import { run } from "../../scripts/support.ts";
-import { ROOT } from "../../scripts/support.ts";
+import { ROOT, run } from "../../scripts/support.ts";
 import { Home, SHIM } from "../support/home.ts";
 import { which } from "../support/process.ts";
 import { COMMAND_CLIENTS, commandOf } from "../support/settings.ts";

@@ -44,7 +44,7 @@ Deno.test("damage is found, and sync repairs it", () => {
     const { code, stdout } = home.run("status");
     assert.match(
       unfolded(stdout),
-      new RegExp(`${id} +[\\d.]+ +\\w+ +no +no [^]*${word}[^]*cartographer-findings sync`),
+      new RegExp(`${id} +\\S+ +\\w+ +no +no [^]*${word}[^]*cartographer-findings sync`),
     );
     assert.equal(code, 1);
     home.ok("sync");

@@ -3,9 +3,42 @@ import { Home } from "../support/home.ts";
 import { unfolded } from "../support/process.ts";
 import { BLOCK } from "../support/settings.ts";
 
+const STARTED = '#!/bin/sh\n: >"$HOME/started"; echo 7.7.7';
+
+/** Puts a program on PATH as npm does. It leaves a file in the home folder if it is started. */
+function install(home, program, name, version) {
+  const folder = `${home.root}/node_modules/${name}`;
+  home.write(`${folder}/package.json`, { name, version });
+  home.write(`${folder}/bin/package.json`, { type: "module" });
+  home.link(`${home.bin}/${program}`, home.write(`${folder}/bin/cli`, STARTED, 0o755));
+}
+
+Deno.test("versions are read from the files of an install, and no client is started", () => {
+  using home = new Home();
+  install(home, "opencode", "@opencode/cli-linux-x64", "2.2.5");
+  install(home, "codex", "@openai/codex", "0.177.4-linux-x64");
+  install(home, "gemini", "a-wrapper", "9.9.9");
+  home.link(
+    `${home.bin}/claude`,
+    home.write(`${home.root}/claude/versions/2.1.400`, STARTED, 0o755),
+  );
+  home.write(`${home.bin}/pi`, STARTED, 0o755);
+  home.ok("sync");
+  const before = home.files();
+  const { clients } = JSON.parse(home.run("status", "--json").stdout);
+  assert.deepEqual(
+    clients.filter(({ installed }) => installed).map(({ id, version }) => [id, version]),
+    [["claude", "2.1.400"], ["codex", "0.177.4"], ["opencode", "2.2.5"], ["gemini", null], [
+      "pi",
+      null,
+    ]],
+  );
+  assert.deepEqual([home.has("started"), home.files()], [false, before]);
+});
+
 Deno.test("a version outside the declared range is a warning", () => {
-  using home = new Home().with("claude");
-  home.script("claude", "echo '1.0.3 (Claude Code)'");
+  using home = new Home();
+  install(home, "claude", "@anthropic-ai/claude-code", "1.0.3");
   home.ok("sync");
   assert.match(home.ok("status"), /version 1\.0\.3 is outside the declared range/);
 });
