@@ -4,34 +4,43 @@ import { LOG_FILES } from "../hook/log.ts";
 import type { Request } from "../sync/types.ts";
 import { isWorthShowing, NONE_FOUND, renderIssues, renderReasons, shorten } from "./remarks.ts";
 import type { ClientReport, ProfileReport, Report } from "./report.ts";
-import { type Cell, paragraphs, table, wrap } from "./text.ts";
+import { type Cell, type Colour, paragraphs, table, wrap } from "./text.ts";
 
-const HEADING = ["CLIENT", "VERSION", "INSTALLED", "CURRENT", "FIRES", "EVIDENCE"];
+const HEADING = ["CLIENT", "VERSION", "STATE", "LAST CALLED"];
+const COLOURS: Record<string, Colour | undefined> = {
+  ready: "green",
+  blocked: "red",
+  missing: "red",
+  outdated: "yellow",
+};
 
 export function renderStatus(report: Report, { named, machine: { home } }: Request): string {
   const clients = named.length > 0 ? report.clients : report.clients.filter(isWorthShowing);
   const rows = clients.flatMap((client) => rowsOf(client, home));
   return paragraphs([
     rows.length > 0 ? table(HEADING, rows) : "",
-    wrap(settings(report, home)),
+    wrap(legend(report, home)),
     ...renderReasons(clients, home),
     ...renderIssues(report, home),
-    report.ok ? wrap(summary(report)) : "",
+    rows.length === 0 ? wrap(NONE_FOUND) : "",
   ]);
 }
 
+/** A client with several profiles has a further row for each. */
 function rowsOf(client: ClientReport, home: string): Cell[][] {
-  const { id, version, verdict, installed, lastCalled, profiles } = client;
-  const answers = ({ installed, current, fires }: ClientReport | ProfileReport): Cell[] =>
-    [installed, current, fires].map((value) => value ? ["yes", "green"] : ["no", "red"]);
-  const row: Cell[] = verdict === "wanted" || installed
-    ? [...answers(client), lastCalled ? `last called ${ago(lastCalled)}` : "not called yet"]
-    : [["no", "dim"], ["-", "dim"], ["-", "dim"], [verdict, "dim"]];
-  const each = profiles.length > 1 ? profiles : [];
+  const { id, version, installed, lastCalled, profiles } = client;
+  const called = lastCalled ? ago(lastCalled) : "not yet";
+  const row = [id, version ?? "-", stateCell(client), installed ? called : "-"];
+  if (profiles.length < 2) return [row];
   return [
-    [id, version ?? "unknown", ...row],
-    ...each.map((state) => ["", "", ...answers(state), `in ${shorten(state.folder, home)}`]),
+    row,
+    ...profiles.map((each) => ["", "", stateCell(each), `in ${shorten(each.folder, home)}`]),
   ];
+}
+
+function stateCell({ state }: ClientReport | ProfileReport): Cell {
+  const text = state ?? "-";
+  return [text, COLOURS[text] ?? "dim"];
 }
 
 function ago(time: string): string {
@@ -42,16 +51,11 @@ function ago(time: string): string {
   return hours < 48 ? `${hours} h ago` : `${Math.floor(hours / 24)} days ago`;
 }
 
-function settings({ muted, log, shim }: Report, home: string): string {
-  const lines = [];
-  if (muted.length > 0) lines.push(`Muted: ${muted.join(", ")}.`);
-  if (log) lines.push(`Log: ${shorten(join(dirname(shim.path), LOG_FILES[0]), home)}`);
+/** Muting and the log are our hook's, so they are shown only with it. */
+function legend({ clients, muted, log, shim }: Report, home: string): string {
+  if (!clients.some(({ installed }) => installed)) return "";
+  const lines = ["ready means installed, tried on a sample, and nothing known stops it."];
+  if (muted.length > 0) lines.push(`Muted where our hook is installed: ${muted.join(", ")}.`);
+  if (log) lines.push(`Log of our hook: ${shorten(join(dirname(shim.path), LOG_FILES[0]), home)}`);
   return lines.join("\n");
-}
-
-function summary({ clients }: Report): string {
-  if (!clients.some(({ detected }) => detected)) return NONE_FOUND;
-  return clients.some(({ fires }) => fires)
-    ? "Nothing known stops an installed hook."
-    : "No hook is installed.";
 }

@@ -11,6 +11,7 @@ import {
   unmetOf,
   versionIssues,
 } from "../doctor/examine.ts";
+import { clientState, noHookIssues, profileState, type State } from "../doctor/state.ts";
 import { newTrial } from "../doctor/trial.ts";
 import { isOwnFile } from "../sync/parts.ts";
 import { pendingChanges } from "../sync/plan.ts";
@@ -31,6 +32,8 @@ export interface Report {
 
 export interface ProfileReport {
   folder: string;
+  /** Null except in `status`, like `fires`. */
+  state: State | null;
   installed: boolean;
   current: boolean;
   fires: boolean | null;
@@ -78,14 +81,14 @@ export async function statusReport(intent: Intent, plan: Plan): Promise<Report> 
   const run = { intent, plan, changes: pendingChanges(plan) };
   const shimIssues = [...unmetOf(undefined, plan), ...driftOf(undefined, intent, plan)];
   const trial = newTrial(intent.machine);
-  const clients = await Promise.all(
-    selected(intent).map(async (choice) => {
-      const examined = await Promise.all(
-        choice.sites.map((site) => examineForStatus(site, intent, plan, trial)),
-      );
-      return withPrediction(clientReport(choice, examined, run), examined, shimIssues);
-    }),
-  );
+  const reportOn = async (choice: Choice): Promise<ClientReport> => {
+    const examining = choice.sites.map((site) => examineForStatus(site, intent, plan, trial));
+    const examined = await Promise.all(examining);
+    const client = withState(clientReport(choice, examined, run), examined, shimIssues);
+    const isUnexplained = !client.installed && client.problems.length === 0;
+    return isUnexplained ? { ...client, problems: noHookIssues(choice, intent) } : client;
+  };
+  const clients = await Promise.all(selected(intent).map(reportOn));
   return wholeReport(clients, shimIssues, run);
 }
 
@@ -124,6 +127,7 @@ function clientReport(
     ...examined.flatMap((each) => each.issues),
     ...versionIssues(choice, intent),
   ]);
+  const installed = profiles.some((profile) => profile.installed);
   const described = changes.flatMap((change) =>
     change.wants.filter(({ site }) => site?.client === client).map((want) => describe(change, want))
   );
@@ -135,10 +139,11 @@ function clientReport(
     verdict,
     reason: reason ?? null,
     advice: advice ?? null,
-    installed: profiles.some(({ installed }) => installed),
+    installed,
     current: profiles.every(({ current }) => current),
+    state: null,
     fires: null,
-    lastCalled: lastCalled(sites, plan) ?? null,
+    lastCalled: installed ? lastCalled(sites, plan) ?? null : null,
     profiles,
     changes: distinct(described),
     problems: issues.filter(({ effect }) => effect !== "warns"),
@@ -151,23 +156,20 @@ function isInUse({ site, installed, current }: Examination): boolean {
 }
 
 function profileReport({ site, installed, current }: Examination): ProfileReport {
-  return { folder: site.folder, installed, current, fires: null };
+  return { folder: site.folder, state: null, installed, current, fires: null };
 }
 
-function withPrediction(
+function withState(
   client: ClientReport,
   examined: Examination[],
   shimIssues: Issue[],
 ): ClientReport {
   const profiles = examined.filter(isInUse).map((each) => {
-    const isSilenced = [...each.issues, ...shimIssues].some(({ effect }) => effect === "silences");
-    return { ...profileReport(each), fires: each.installed && !isSilenced };
+    const state = profileState(each, shimIssues);
+    return { ...profileReport(each), state, fires: state === "ready" };
   });
-  return {
-    ...client,
-    profiles,
-    fires: profiles.length > 0 && profiles.every(({ fires }) => fires),
-  };
+  const state = clientState(client.verdict, profiles.map((profile) => profile.state));
+  return { ...client, profiles, state, fires: state === "ready" };
 }
 
 /** An entry that clients share leaves the mark of the one that it names. */

@@ -33,6 +33,7 @@ export function apply(intent: Intent, first: Plan): { done: Change[]; last: Plan
     }
     last = plan(intent, { failed: journal.failed, retires: last.retires });
   }
+  for (const mark of [...first.staleMarks, ...last.staleMarks]) discard(mark);
   if (last.retires) clearDataFolder(intent.machine, first);
   return { done: journal.done, last };
 }

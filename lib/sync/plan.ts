@@ -7,7 +7,7 @@ import type { Edit } from "../edit/edit.ts";
 import { reserved } from "../edit/own_file.ts";
 import { readFile } from "../system/files.ts";
 import { obstacle } from "../system/obstacle.ts";
-import { shimPath } from "../system/places.ts";
+import { markPath, shimPath } from "../system/places.ts";
 import { shimFile } from "./contents.ts";
 import {
   type Ledger,
@@ -17,6 +17,7 @@ import {
   readLedger,
   recordsNewFolder,
 } from "./ledger.ts";
+import { holdsOurs } from "./parts.ts";
 import { NO_SHIM, type Obstacle, planFile, stillHolds } from "./step.ts";
 import type { Change, ClientWant, Goal, Intent, OwnWant, Plan, Step } from "./types.ts";
 import { wantsOf } from "./wants.ts";
@@ -28,6 +29,8 @@ export interface Progress {
   /** Whether it was going to delete the shim. */
   retires: boolean;
 }
+
+type Order = Omit<Plan, "staleMarks">;
 
 /** A plan before its order is known. */
 interface Draft {
@@ -59,10 +62,11 @@ export function plan(intent: Intent, progress?: Progress): Plan {
 
   // Keep the shim unless this run removed the last entry, or the user opted out.
   const isLeaving = progress?.retires || removesHook(clients) || !config.enabled;
-  return isLeaving && !needsShim(draft) ? retirePlan(draft) : installPlan(draft);
+  const order = isLeaving && !needsShim(draft) ? retirePlan(draft) : installPlan(draft);
+  return { ...order, staleMarks: staleMarks(draft) };
 }
 
-function installPlan({ intent, foresee, wants, shim, clients, known, next }: Draft): Plan {
+function installPlan({ intent, foresee, wants, shim, clients, known, next }: Draft): Order {
   const { machine } = intent;
   const goal = installs(wants) || known ? "add" : "keep";
   const ledger = planOwn("ledger", ledgerPath(machine), ledgerEdit(next, machine), goal, foresee);
@@ -74,7 +78,7 @@ function installPlan({ intent, foresee, wants, shim, clients, known, next }: Dra
   return { steps: [ledger, shim, ...allowed], made: next.made, retires: false };
 }
 
-function retirePlan({ intent: { machine }, foresee, clients, next }: Draft): Plan {
+function retirePlan({ intent: { machine }, foresee, clients, next }: Draft): Order {
   // Release 0.1 followed XDG_DATA_HOME.
   const earlier = join(
     locate("$XDG_DATA_HOME|~/.local/share", machine),
@@ -125,6 +129,14 @@ function needsShim({ wants, clients }: Draft): boolean {
   const keepsHook = (step: Step): boolean =>
     step.wants.some((want) => want.role === "hook" && stillHolds(step, want));
   return installs(wants) || clients.some(keepsHook);
+}
+
+function staleMarks({ intent: { choices, machine }, wants }: Draft): string[] {
+  const installed = wants.filter((want) => want.role === "hook" && holdsOurs(want)).map((
+    { site },
+  ) => site.client);
+  return choices.filter(({ client, selected }) => selected && !installed.includes(client))
+    .map(({ client }) => markPath(machine, client.id));
 }
 
 /** The changes that a plan has yet to make. */

@@ -109,4 +109,6 @@ export interface Plan {
   made: string[];
   /** Whether the shim goes, with its marks and its log. */
   retires: boolean;
+  /** The marks of clients that have no hook now. A mark goes with its client's install. */
+  staleMarks: string[];
 }

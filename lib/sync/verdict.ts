@@ -26,7 +26,8 @@ export function verdictFor(client: Client, config: Config, objections: Objection
     return { verdict: "off", reason, advice: `To turn it on, ${turnOn}.` };
   }
   if (objections.hasGoHook) {
-    const reason = "Cartographer's own Go client already has a hook here";
+    const reason = "Cartographer's own Go client already has a hook here, " +
+      "to which our muting and our log do not apply";
     return { verdict: "stands aside", reason, advice: `To install ours too, ${turnOn}.` };
   }
   return { verdict: "wanted" };

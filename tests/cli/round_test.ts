@@ -47,7 +47,7 @@ Deno.test("sync, a write with findings, status and uninstall", async () => {
     await run([...shell, command], write([finding()])),
     /orphan ops\/0\.md: no inbound links/,
   );
-  assert.match(await ours("status"), /yes +yes +yes +last called/);
+  assert.match(await ours("status"), /ready +just now/);
   await ours("uninstall");
   assert.deepEqual(home.files(), before);
 });

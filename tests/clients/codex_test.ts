@@ -27,7 +27,7 @@ Deno.test("Codex's trust is read by position and hash", () => {
       }:post_tool_use:${position}"]\ntrusted_hash = "sha256:${hash}"\n${more}`,
     );
   trust("0:0", hash);
-  assert.match(home.ok("status"), /codex +unknown +yes +yes +yes/);
+  assert.match(home.ok("status"), /codex +- +ready/);
   for (
     const [state, pattern] of [
       [["1:0", hash], /until you trust it/],

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { Home, SHIM, trouble } from "../support/home.ts";
+import { codes, DATA, Home, SHIM, syncedHome, trouble } from "../support/home.ts";
+import { write } from "../support/payloads.ts";
 import { unfolded } from "../support/process.ts";
 
 Deno.test("before sync nothing fires; after it, all but the unapproved Codex", () => {
@@ -44,7 +45,7 @@ Deno.test("damage is found, and sync repairs it", () => {
     const { code, stdout } = home.run("status");
     assert.match(
       unfolded(stdout),
-      new RegExp(`${id} +\\S+ +\\w+ +no +no [^]*${word}[^]*cartographer-findings sync`),
+      new RegExp(`${id} +- +(blocked|missing) [^]*${word}[^]*cartographer-findings sync`),
     );
     assert.equal(code, 1);
     home.ok("sync");
@@ -93,4 +94,62 @@ Deno.test("with a longer timeout, or after a change of config, the hook goes on 
   for (const id of ["claude", "pi"]) {
     assert.equal(trouble(home, id, /hook is out of date/).fires, true);
   }
+});
+
+Deno.test("the table has a state for each client, and says what ready means", () => {
+  using home = new Home().with("claude", "codex", "gemini", "qwen", "kilo");
+  home.config("write_findings_clients: {gemini: false}");
+  home.ok("sync");
+  home.remove(".qwen/settings.json");
+  home.call("claude", write([]));
+  assert.deepEqual(home.run("status").stdout.split("\n").slice(0, 8), [
+    "CLIENT  VERSION  STATE    LAST CALLED",
+    "claude  -        ready    just now",
+    "codex   -        blocked  not yet",
+    "kilo    -        off      -",
+    "gemini  -        off      -",
+    "qwen    -        missing  -",
+    "",
+    "ready means installed, tried on a sample, and nothing known stops it.",
+  ]);
+  const { version, clients } = JSON.parse(home.run("status", "--json").stdout);
+  assert.equal(`cartographer-findings ${version}\n`, home.ok("--version"));
+  assert.deepEqual([clients[0].state, clients[0].fires], ["ready", true]);
+});
+
+Deno.test("an earlier release's hook is outdated: it is not what the trial ran", () => {
+  using home = syncedHome("");
+  home.write(".claude/settings.json", home.read(".claude/settings.json").replace("cd /; ", ""));
+  const { code, state, fires } = home.status("claude");
+  assert.deepEqual([code, state, fires], [1, "outdated", false]);
+});
+
+Deno.test("status --client fails for a client without a hook, and status alone does not", () => {
+  for (
+    const [id, config] of [
+      ["claude", "write_findings_hook: false"],
+      ["claude", "write_findings_clients: {claude: false}"],
+      ["kilo", ""],
+    ]
+  ) {
+    using home = new Home().with(id);
+    home.config(config);
+    home.ok("sync");
+    home.ok("status");
+    const { code, state, problems } = home.status(id);
+    assert.deepEqual([code, state, codes(problems)], [1, "off", ["no-hook"]], config);
+  }
+});
+
+Deno.test("a mark goes with its client's install", () => {
+  using home = new Home().with("claude", "gemini");
+  home.ok("sync");
+  for (const id of ["claude", "gemini"]) home.call(id, write([]));
+  home.ok("uninstall", "--client", "claude");
+  assert.ok(!home.has(`${DATA}/called-claude`));
+  // A session that was still open calls once more.
+  home.write(`${DATA}/called-claude`, "");
+  home.ok("sync");
+  assert.equal(home.status("claude").lastCalled, null);
+  assert.notEqual(home.status("gemini").lastCalled, null);
 });

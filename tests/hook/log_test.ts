@@ -15,7 +15,7 @@ const LOG = `${DATA}/log.jsonl`;
 Deno.test("a muted check is silent, status shows it, and its trial is not muted or logged", () => {
   using home = syncedHome("write_findings_mute: [orphan, stale_claim]\nwrite_findings_log: true");
   const before = home.files();
-  assert.match(home.ok("status"), /yes +yes +yes[^]*Muted: orphan, stale_claim\.\nLog: ~\/\.local/);
+  assert.match(home.ok("status"), /ready[^]*Muted .*: orphan, stale_claim\.\nLog .*: ~\/\.local/);
   assert.deepEqual(home.files(), before);
   assert.deepEqual(home.call("claude", write([finding()])), { code: 0, stdout: "", stderr: "" });
   assert.match(home.call("claude", MIXED).stderr, /: 1 lint finding\./);

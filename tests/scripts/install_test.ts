@@ -19,6 +19,6 @@ Deno.test("deno install -g from a clone does the whole job", {
   assert.equal(code, 0, stderr);
   assert.match(
     home.exec([home.path(".deno/bin/cartographer-findings"), "status"]).stdout,
-    /claude .* yes +yes +yes/,
+    /claude .* ready/,
   );
 });

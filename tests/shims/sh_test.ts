@@ -98,13 +98,13 @@ Deno.test("each call leaves a mark for its client, and a mark that cannot be mad
   using home = new Home().with("claude", "gemini");
   home.ok("sync");
   const before = home.files();
-  assert.match(home.ok("status"), /claude .* not called yet/);
+  assert.match(home.ok("status"), /claude .* not yet/);
   assert.deepEqual([home.status("claude").lastCalled, home.files()], [null, before]);
 
   const mark = home.write(`${DATA}/called-claude`, "");
   const earlier = new Date(Math.floor(Date.now() / 1000 - 2.5 * 3600) * 1000);
   fs.utimesSync(mark, earlier, earlier);
-  assert.match(home.ok("status"), /claude .* last called 2 h ago\ngemini .* not called yet/);
+  assert.match(home.ok("status"), /claude .* 2 h ago\ngemini .* not yet/);
   assert.equal(home.status("claude").lastCalled, earlier.toISOString());
   assert.deepEqual(home.call("claude", write([])), SILENCE);
   assert.ok(Date.parse(home.status("claude").lastCalled) > earlier.getTime() + 3600_000);

@@ -59,7 +59,7 @@ Deno.test("sync and status cover every profile, also with the client off PATH", 
   const { fires, profiles } = home.status("claude");
   const states = profiles.map(({ folder, fires }) => [folder.slice(home.dir.length), fires]);
   assert.deepEqual([fires, states], [false, [["/.claude", false], ["/a", false], ["/b", true]]]);
-  assert.match(home.run("status").stdout, /no +no +no +in ~\/a\n +yes +yes +yes +in ~\/b\n/);
+  assert.match(home.run("status").stdout, /missing +in ~\/a\n +ready +in ~\/b\n/);
   home.ok("sync");
   assert.deepEqual(home.files(), before);
 });

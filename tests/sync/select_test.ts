@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { CLIENTS } from "../../lib/clients/declarations.ts";
 import { codes, Home, SHIM } from "../support/home.ts";
 import { INPUT } from "../support/payloads.ts";
+import { unfolded } from "../support/process.ts";
 import { usersGroup } from "../support/settings.ts";
 
 Deno.test("a client is found by its folder alone, and each change names its action", () => {
@@ -45,6 +46,10 @@ Deno.test("we stand aside only for a Go hook that can run, and never touch it", 
     home.script("cartographer", "");
     assert.match(home.ok("sync"), /Go client/);
     assert.deepEqual(home.files(), before);
+    home.config("write_findings_mute: [orphan]\nwrite_findings_log: true");
+    const status = unfolded(home.ok("status", "--client", id));
+    assert.match(status, /stands aside[^]*our muting and our log do not apply/);
+    assert.doesNotMatch(status, /Muted|Log/);
     home.config(`write_findings_clients: {${id}: true}`);
     assert.match(home.ok("sync"), /installed/);
   }
