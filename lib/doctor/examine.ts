@@ -1,6 +1,7 @@
 // What a plan says of each profile and client, and what is wrong there.
 import type { Issue } from "../base/issue.ts";
 import { PROGRAM } from "../base/names.ts";
+import { ledgerPath } from "../sync/ledger.ts";
 import { holdsOurs } from "../sync/parts.ts";
 import { pendingChanges } from "../sync/plan.ts";
 import type { Choice, ClientWant, Intent, Plan, Site, Want } from "../sync/types.ts";
@@ -50,7 +51,11 @@ function examine(site: Site, intent: Intent, plan: Plan): Examination {
     site,
     installed: hooks.some(holdsOurs),
     current: isSettled(site) && (site.goal !== "add" || isSettled(undefined)),
-    issues: [...unmet, ...hooks.flatMap((hook) => keptForAnother(hook, plan))],
+    issues: [
+      ...unmet,
+      ...outOfSight(site, intent),
+      ...hooks.flatMap((hook) => keptForAnother(hook, plan)),
+    ],
   };
 }
 
@@ -81,6 +86,19 @@ function pendingWants(site: Site | undefined, plan: Plan): Want[] {
 function excused(issue: Issue, site: Site, { config, named }: Intent): Issue {
   const isOptOut = site.goal === "remove" && config.enabled && named.length === 0;
   return isOptOut && issue.code === "unreadable" ? { ...issue, effect: "warns" } : issue;
+}
+
+/** It fails only a run that is meant to remove everything. */
+function outOfSight({ isAway, folder, machine }: Site, { config }: Intent): Issue[] {
+  if (!isAway) return [];
+  return [{
+    code: "out-of-sight",
+    effect: config.enabled ? "warns" : "fails",
+    path: folder,
+    message: `${folder} is missing or empty, so this profile was left as it is`,
+    fix: "If it is on another disk, mount that and run this again. " +
+      `If it is gone for good, delete its line in ${ledgerPath(machine)}.`,
+  }];
 }
 
 /** An entry that stays, though this client should lose it, since another reads the same file. */

@@ -5,6 +5,7 @@ import { isRecord, valueAt } from "../base/record.ts";
 import type { Edit } from "../edit/edit.ts";
 import { parseIfValid, valueOf } from "../edit/json_text.ts";
 import { reserved } from "../edit/own_file.ts";
+import { parseOrNothing } from "../note/json_values.ts";
 import { stat, textOf } from "../system/files.ts";
 import { ancestors, dataFolder, fromHome, type Machine } from "../system/places.ts";
 import { holdsOurs, isOwnFile } from "./parts.ts";
@@ -40,7 +41,7 @@ export function readLedger(machine: Machine): Ledger | undefined {
 /** The ledger as it has to be once `steps` are taken. */
 export function nextLedger(known: Ledger | undefined, steps: Step[]): Ledger {
   const profiles: Ledger["profiles"] = {};
-  for (const { client, folder } of steps.flatMap((step) => sitesToRecord(step, known))) {
+  for (const { client, folder } of steps.flatMap(sitesToRecord)) {
     profiles[client.id] = [...profiles[client.id] ?? [], folder];
   }
   const madeBefore = known?.made ?? steps.flatMap(madeByFirstRelease);
@@ -48,12 +49,11 @@ export function nextLedger(known: Ledger | undefined, steps: Step[]): Ledger {
 }
 
 /** A moved profile is recorded while anything of ours is in it, or while it is out of sight. */
-function sitesToRecord(step: Step, known: Ledger | undefined): Site[] {
+function sitesToRecord(step: Step): Site[] {
   return step.wants.flatMap((want) => {
     const { site, path } = want;
     if (!site?.moved) return [];
-    const isAway = known?.profiles[site.client.id]?.includes(site.folder) && !stat(site.folder);
-    return isAway || path.startsWith(site.folder) && stillHolds(step, want) ? [site] : [];
+    return site.isAway || path.startsWith(site.folder) && stillHolds(step, want) ? [site] : [];
   });
 }
 
@@ -83,7 +83,11 @@ export function ledgerEdit({ profiles, made }: Ledger, { home }: Machine): Edit 
     path.startsWith(home + sep) ? `~${path.slice(home.length)}` : path;
   const paths = (list: string[]): string[] => [...new Set(list.map(shorten))].sort();
   const stored = { profiles: mapValues(profiles, paths), made: paths(made) };
-  return reserved(`${JSON.stringify(stored, null, 2)}\n`);
+  const wanted = `${JSON.stringify(stored, null, 2)}\n`;
+  // One that a formatter has laid out differently stays as it is.
+  const isCurrent = (text: string): boolean =>
+    JSON.stringify(parseOrNothing(text)) === JSON.stringify(stored);
+  return { ...reserved(wanted), add: ({ text = "" }) => isCurrent(text) ? text : wanted };
 }
 
 /** With the keys sorted. */

@@ -128,7 +128,7 @@ function removesHook(steps: Step[]): boolean {
 function needsShim({ wants, clients }: Draft): boolean {
   const keepsHook = (step: Step): boolean =>
     step.wants.some((want) => want.role === "hook" && stillHolds(step, want));
-  return installs(wants) || clients.some(keepsHook);
+  return installs(wants) || clients.some(keepsHook) || wants.some(({ site }) => site.isAway);
 }
 
 function staleMarks({ intent: { choices, machine }, wants }: Draft): string[] {

@@ -1,5 +1,5 @@
 // The config folders that one client has on this machine.
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import type { Client, Profile } from "../clients/client.ts";
 import { locate, usualFolder } from "../clients/place.ts";
 import { listFolder, stat } from "../system/files.ts";
@@ -13,6 +13,8 @@ export interface FoundProfile extends Profile {
   moved: boolean;
   /** Whether there is a sign that the client uses it. */
   isPresent: boolean;
+  /** Whether we have written to it, and it is now missing or empty, as on a disk that is not mounted. */
+  isAway: boolean;
 }
 
 /** The current folder, the usual one, and those that the ledger has `recorded`. */
@@ -24,16 +26,30 @@ export function findProfiles(
 ): FoundProfile[] {
   const current = locate(client.folder, machine);
   const usual = usualFolder(client, machine);
-  const isPresent = (profile: Profile): boolean => {
-    if (profile.folder === current) return hasProgram || showsClient(profile);
-    // While a variable points elsewhere, the usual folder is only kept up.
-    return profile.folder === usual ? holdsHook(profile) : showsClient(profile);
-  };
   return [...new Set([current, usual, ...recorded])].map((folder) => {
-    const profile = { client, folder, machine };
-    const [isCurrent, moved] = [folder === current, folder !== usual];
-    return { ...profile, isCurrent, moved, isPresent: isPresent(profile) };
+    const found = {
+      client,
+      folder,
+      machine,
+      isCurrent: folder === current,
+      moved: folder !== usual,
+      isAway: recorded.includes(folder) && listFolder(folder).length === 0,
+    };
+    return { ...found, isPresent: isPresent(found, hasProgram) };
   });
+}
+
+function isPresent(profile: Omit<FoundProfile, "isPresent">, hasProgram: boolean): boolean {
+  const { folder, isCurrent, moved, isAway } = profile;
+  if (isAway) return isCurrent && hasProgram && looksDeleted(folder);
+  if (isCurrent) return hasProgram || showsClient(profile);
+  // While a variable points elsewhere, the usual folder is only kept up.
+  return moved ? showsClient(profile) : holdsHook(profile);
+}
+
+/** A disk that is not mounted leaves an empty folder or none. Here, only this folder is gone. */
+function looksDeleted(folder: string): boolean {
+  return !stat(folder) && listFolder(dirname(folder)).length > 0;
 }
 
 /** Whether the folder exists, and is not just that of another program which shares it. */

@@ -57,7 +57,10 @@ function choose(found: Found, request: Request): Choice {
     if (!selected) return "keep";
     return wanted.includes(profile) ? "add" : "remove";
   };
-  const sites = profiles.map((profile): Site => ({ ...profile, goal: goalOf(profile) }));
+  const sites = profiles.map((profile): Site => {
+    const goal = goalOf(profile);
+    return { ...profile, goal, isAway: profile.isAway && goal !== "add" };
+  });
   const detected = profiles.some(({ isPresent }) => isPresent);
   return { client, selected, detected, version, ...judgement, sites };
 }

@@ -23,6 +23,8 @@ export interface Site extends Profile {
   goal: Goal;
   /** Whether the folder is not the client's usual one. */
   moved: boolean;
+  /** Whether it may have our hook where we cannot see it, as on a disk that is not mounted. */
+  isAway: boolean;
 }
 
 export type Verdict = "wanted" | "not found" | "off" | "other version" | "stands aside";

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { DATA, Home, SHIM } from "../support/home.ts";
+import * as fs from "node:fs";
+import { codes, DATA, Home, SHIM } from "../support/home.ts";
+import { unfolded } from "../support/process.ts";
 
 const VARIABLES = [
   "CLAUDE_CONFIG_DIR",
@@ -74,4 +76,64 @@ Deno.test("a missing or damaged list is no error, and no reason to delete the sh
     home.ok("sync");
     assert.ok(home.has(SHIM));
   }
+});
+
+/** A profile in `disk`, and a function that unmounts that disk until its result is called. */
+function profileOnDisk(profile) {
+  const home = new Home();
+  home.script("claude", "");
+  home.env.CLAUDE_CONFIG_DIR = home.path(profile);
+  home.write(`${profile}/settings.json`, "{}");
+  home.ok("sync");
+  const unmount = () => {
+    fs.renameSync(home.path("disk"), `${home.root}/unmounted`);
+    fs.mkdirSync(home.path("disk"));
+    return () => {
+      fs.rmdirSync(home.path("disk"));
+      fs.renameSync(`${home.root}/unmounted`, home.path("disk"));
+    };
+  };
+  return { home, unmount };
+}
+
+for (const profile of ["disk", "disk/claude"]) {
+  Deno.test(`uninstall names a profile in ${profile} that is out of sight, and finds it later`, () => {
+    const { home, unmount } = profileOnDisk(profile);
+    using _ = home;
+    delete home.env.CLAUDE_CONFIG_DIR;
+    const mount = unmount();
+    const { code, stdout } = home.run("uninstall");
+    assert.equal(code, 1);
+    assert.match(unfolded(stdout), /disk\S* is missing or empty/);
+    mount();
+    home.ok("uninstall");
+    assert.deepEqual(home.files(), { [`${profile}/settings.json`]: "{}" });
+  });
+
+  Deno.test(`sync writes nothing where ${profile} is not mounted, and does not forget it`, () => {
+    const { home, unmount } = profileOnDisk(profile);
+    using _ = home;
+    const mount = unmount();
+    for (const variable of [home.path(profile), ""]) {
+      home.env.CLAUDE_CONFIG_DIR = variable;
+      assert.deepEqual(codes(home.report("claude", "sync").warnings), ["out-of-sight"]);
+      assert.deepEqual(fs.readdirSync(home.path("disk")), []);
+    }
+    mount();
+    home.ok("uninstall");
+    assert.deepEqual(home.files(), { [`${profile}/settings.json`]: "{}" });
+  });
+}
+
+Deno.test("a profile that is gone for good can be forgotten, or be set up again", () => {
+  using home = twoProfiles();
+  for (const profile of "ab") home.remove(profile);
+  home.env.CLAUDE_CONFIG_DIR = home.path("a");
+  home.ok("sync");
+  assert.deepEqual([home.has("a/settings.json"), home.has("b")], [true, false]);
+  const ledger = `${DATA}/folders.json`;
+  home.write(ledger, home.read(ledger).replace(/.*~.+b".*\n/, ""));
+  assert.deepEqual(home.report("claude", "sync").warnings, []);
+  home.ok("uninstall");
+  assert.deepEqual(home.files(), {});
 });
