@@ -2,7 +2,7 @@
 import { basename, dirname } from "node:path";
 import { attempt, Refusal } from "../base/refusal.ts";
 import { LOG_FILES } from "../hook/log.ts";
-import { discard, listFolder, realPath, stat } from "../system/files.ts";
+import { discard, isLink, listFolder, realPath, stat } from "../system/files.ts";
 import { ancestors, dataFolder, type Machine, markPath } from "../system/places.ts";
 import { replaceFile, sweep } from "../system/write.ts";
 import { pendingChanges, plan } from "./plan.ts";
@@ -63,9 +63,7 @@ function clearDataFolder(machine: Machine, first: Plan): void {
 function removeEmptyFolders(start: string, { steps, made }: Plan): void {
   const wants = steps.flatMap((step) => step.wants);
   const above = new Set(wants.flatMap(({ path }) => ancestors(path)));
-  const linkedTo = [...above].filter((path) => stat(path, false)?.isSymlink && stat(path)).map(
-    realPath,
-  );
+  const linkedTo = [...above].filter((path) => isLink(path) && stat(path)).map(realPath);
   const ours = made.filter((folder) => stat(folder, false)?.isDirectory).map(realPath);
   for (const folder of [start, ...ancestors(start)]) {
     if (ours.includes(folder) && !linkedTo.includes(folder)) discard(folder);

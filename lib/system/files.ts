@@ -1,5 +1,5 @@
-import { isUtf8 } from "node:buffer";
-import { basename, dirname, join, resolve } from "node:path";
+import { Buffer } from "node:buffer";
+import { basename, dirname, isAbsolute, join, sep } from "node:path";
 import { Refusal } from "../base/refusal.ts";
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -35,8 +35,7 @@ export function textOf(path: string): string {
 }
 
 export function readFile(path: string): Snapshot {
-  const linked = stat(path, false)?.isSymlink ?? false;
-  const file: Snapshot = { real: path, linked, text: undefined, utf8: true };
+  const file: Snapshot = { real: path, linked: isLink(path), text: undefined, utf8: true };
   try {
     file.real = realPath(path);
     const { isFile, size } = Deno.statSync(file.real);
@@ -47,9 +46,10 @@ export function readFile(path: string): Snapshot {
     const bytes = Deno.readFileSync(file.real);
     const text = new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
     // NUL bytes are valid UTF-8, but they are what UTF-16 looks like.
-    return { ...file, text, utf8: isUtf8(bytes) && !bytes.includes(0) };
+    return { ...file, text, utf8: Buffer.from(text).equals(bytes) && !bytes.includes(0) };
   } catch (error) {
     if (error instanceof Deno.errors.NotFound) return file;
+    if (error instanceof Refusal) return { ...file, unreadable: error };
     const opaque = error instanceof Deno.errors.PermissionDenied;
     return { ...file, unreadable: unreadable(`cannot be read: ${cause(error)}`), opaque };
   }
@@ -59,16 +59,38 @@ function unreadable(message: string): Refusal {
   return new Refusal("unreadable", message);
 }
 
-/** Resolves links as far as they lead, also to a file or folder that is yet to be made. */
+/**
+ * Resolves the links in the path of a file, which may be yet to be made. A link into a folder that
+ * does not exist is a `Refusal`: making that folder would stand in the way of a later clone or mount.
+ */
 export function realPath(path: string): string {
   try {
     return Deno.realPathSync(path);
   } catch (error) {
     if (!(error instanceof Deno.errors.NotFound) || dirname(path) === path) throw error;
-    const folder = realPath(dirname(path));
-    if (!stat(path, false)?.isSymlink) return join(folder, basename(path));
-    return realPath(resolve(folder, Deno.readLinkSync(path)));
   }
+  const parent = dirname(path);
+  if (isLink(parent) && !stat(parent)) throw dangling(parent);
+  const folder = realPath(parent);
+  if (!isLink(path)) return join(folder, basename(path));
+  // Not through `resolve`, which would take `missing/..` for the folder itself.
+  const text = Deno.readLinkSync(path);
+  const target = isAbsolute(text) ? text : `${folder}${sep}${text}`;
+  if (!stat(dirname(target))) throw dangling(path);
+  return realPath(target);
+}
+
+export function isLink(path: string): boolean {
+  return stat(path, false)?.isSymlink ?? false;
+}
+
+function dangling(link: string): Refusal {
+  const message = `the link ${link} leads to ${
+    Deno.readLinkSync(link)
+  }, in a folder that is not there`;
+  return new Refusal("dangling-link", message, {
+    fix: "Bring that folder back, or remove the link",
+  });
 }
 
 /** The paths in a folder; none if it is not one that we may read. */

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
+import { dirname } from "node:path";
 import { Home, roundTrip } from "../support/home.ts";
 import { unfolded } from "../support/process.ts";
 import { SHARED_IDS } from "../support/settings.ts";
@@ -23,6 +24,7 @@ Deno.test("links stay, their targets change, and modes are kept", () => {
     });
   }
   using home = new Home().with("gemini");
+  fs.mkdirSync(home.path("dotfiles"));
   home.link(".gemini/settings.json", "dotfiles/not-yet.json");
   home.ok("sync");
   home.ok("uninstall");
@@ -41,4 +43,29 @@ Deno.test("a read-only or hard-linked file is not replaced, and the entry to add
     /(is read-only Make it writable|hard link.* Use a symlink).*put this in the list hooks\..*\n\{ "matcher"/g;
   assert.equal(unfolded(stdout).match(advice).length, SHARED_IDS.length);
   for (const id of SHARED_IDS) assert.equal(home.read(home.hookFile(id)), "{}");
+});
+
+Deno.test("a link into a folder that is not there is refused by name, and no folder is made", () => {
+  for (
+    const [link, target] of [
+      [".claude/settings.json", "../dotfiles/claude/settings.json"],
+      [".claude/settings.json", "nope/../settings.json"],
+      [".claude/settings.json", "nope/../other.json"],
+      [".claude/rules", "../dotfiles/rules"],
+      [".claude", "dotfiles"],
+    ]
+  ) {
+    using home = new Home();
+    home.script("claude", "");
+    fs.mkdirSync(dirname(home.path(link)), { recursive: true });
+    fs.symlinkSync(target, home.path(link));
+    for (const command of [["sync", "--dry-run"], ["sync"], ["status"]]) {
+      const { code, problems } = home.report("claude", ...command);
+      assert.deepEqual([code, problems[0].code], [1, "dangling-link"], target);
+      assert.ok(problems[0].message.includes(`the link ${home.path(link)} leads to ${target}`));
+    }
+    home.ok("uninstall");
+    assert.deepEqual(home.files(), { [link]: `-> ${target}` });
+    assert.deepEqual(home.folders().filter((folder) => folder !== ".claude"), []);
+  }
 });
