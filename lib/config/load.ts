@@ -13,7 +13,7 @@ const WRONG_NAMES = [
   "cartographer.yml",
   `${CONFIG_FILE}.txt`,
 ];
-const KEY_OF_OURS = /^[^#\n]*write.findings/m;
+const KEY_OF_OURS = /^[\uFEFF \t"'{]*write[_-]findings[_-]\w+["']?\s*:/m;
 
 /** Reads the config. An error names a line or a key, never a value: the file may hold a token. */
 export async function loadConfig({ home }: Machine): Promise<Config> {

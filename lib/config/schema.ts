@@ -25,10 +25,14 @@ function names(kind: string, ...checks: z.core.$ZodCheck<string>[]) {
     z.regex(/^\w[\w./-]{0,127}$/, `must be one ${kind}'s name: letters, digits, _ . / and -`),
     ...checks,
   );
-  return optional(
-    z.array(name, `must be a list of ${kind} names`),
-    (text) => text.split(/\s*,\s*/),
-  );
+  return optional(z.array(name, `must be a list of ${kind} names`), listFromText);
+}
+
+/** `false` means none. `true` is no name, and is passed on to be refused. */
+function listFromText(text: string): unknown {
+  const said = asFlag(text);
+  if (said === undefined) return text.split(",").map((name) => name.trim());
+  return said ? text : [];
 }
 
 const SHAPE = {

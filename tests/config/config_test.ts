@@ -30,6 +30,7 @@ Deno.test("the config means what was typed", () => {
       "write_mode: x\nfindings: 1\nagents: {gemini: false}\nclaude: opus\nwrite_findings_retention: 3",
       {},
     ],
+    ["write_findings_tools: false\nwrite_findings_mute: no", {}],
     ["write_findings_tools: a, b", { extraTools: ["a", "b"] }],
   ];
   for (const [text, expected] of cases) {
@@ -42,6 +43,8 @@ Deno.test("a config that cannot be understood stops sync, names the cause and le
   for (
     const [text, message] of [
       ["write_findings_hook: SECRET", /write_findings_hook must be true or false/],
+      ["write_findings_tools: true", /write_findings_tools must be a list of tool names/],
+      ["write_findings_mute: yes", /write_findings_mute must be a list of check names/],
       ["write_findings_hook: []", /write_findings_hook must be true or false/],
       ["write_findings_clients: [SECRET]", /write_findings_clients must be lines/],
       ["write_findings_clients: {pi: SECRET}", /write_findings_clients\.pi must be true or false/],
@@ -96,4 +99,13 @@ Deno.test("a config that cannot be understood stops sync, names the cause and le
     unfolded(stderr),
     /cartographer\.yml has keys of ours, but only ~\/\.cartographer\.yaml is read/,
   );
+});
+
+Deno.test("another program's cartographer.yaml is none of ours, whatever words it has", () => {
+  using home = new Home().with("claude");
+  home.write(
+    "cartographer.yaml",
+    "description: where agents write findings\nkbs:\n  write-findings: {url: x}\n# write_findings_hook: no",
+  );
+  assert.match(home.ok("sync"), /claude +installed/);
 });
