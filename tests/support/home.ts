@@ -109,7 +109,7 @@ export class Home {
   async plugin(path) {
     // Tests share a process and its HOME, so the plugin's one question about that is answered here.
     const text = this.read(path).replace(
-      'import { homedir } from "node:os";',
+      /import { homedir } from .node:os.;?/,
       () => `const homedir = () => ${JSON.stringify(this.dir)};`,
     );
     const { default: plugin, ...others } = await import(
