@@ -63,6 +63,9 @@ function addInstaller(program: Command, finish: Finish): void {
     .option(CLIENT, ONLY_CLIENT, addClient)
     .option(...DRY_RUN)
     .action(async (options) => finish(await uninstall(options), options));
+  // The nearest command by its letters would be the opposite one.
+  program.command("install", { hidden: true }).allowUnknownOption().allowExcessArguments()
+    .action(() => program.error("error: unknown command 'install'\n(Did you mean sync?)"));
 }
 
 function addReaders(program: Command, finish: Finish): void {

@@ -9,6 +9,10 @@ import { readInput } from "../system/io.ts";
 import { thisMachine } from "../system/places.ts";
 import { type Output, wrap } from "./text.ts";
 
+const NO_PAYLOAD = `this is not a whole payload of a client that is served.
+If it is a server's response, wrap it like this:
+{"tool_name": "concept_write", "tool_response": RESPONSE}`;
+
 export async function explain(file = "-"): Promise<Output> {
   const config = await loadConfig(thisMachine());
   const decision = decide(await read(file), config, readSavedResult);
@@ -45,6 +49,8 @@ function reasonFor({ silent, tool: name = "" }: Silent): string {
     case "muted":
       return `each finding of ${tool} is of a check in write_findings_mute in ~/${CONFIG_FILE}.`;
     case "unreadable":
-      return "this is not a whole payload of a client that is served, or its result cannot be read.";
+      return tool
+        ? `the result of ${tool} is missing, cut off, or in a file that is gone.`
+        : NO_PAYLOAD;
   }
 }

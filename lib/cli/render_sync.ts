@@ -1,5 +1,4 @@
 // What `sync` and `uninstall` print for a person.
-import { dirname, sep } from "node:path";
 import { PROGRAM } from "../base/names.ts";
 import {
   hasNews,
@@ -21,6 +20,7 @@ export interface Call {
   home: string;
 }
 
+const DONE = { create: "created", update: "edited", delete: "deleted" };
 const SIGN_COLOURS: Record<string, Colour> = { "+": "green", "-": "red", " ": "dim" };
 /** A long pattern can be folded after each of its bars. */
 const DIFF_WORD = /[^\s|]+\|*|\|+/g;
@@ -40,21 +40,23 @@ export function renderSync(report: Report, call: Call): string {
   ]);
 }
 
+/** A row for each client, with the files that were changed listed below it. */
 function renderTable(clients: ClientReport[], shim: Report["shim"], call: Call): string {
-  const rowsOf = (id: string, result: Cell, files: string[]): Cell[][] => {
-    const [first = "", ...more] = call.isDryRun
-      ? []
-      : files.map((file) => shorten(file, call.home));
-    return [[id, result, first], ...more.map((file) => ["", "", file])];
-  };
-  const rows = clients.flatMap((client) =>
-    rowsOf(client.id, resultOf(client, call), client.changes.map(({ path }) => path))
-  );
+  const rows = clients.map((client) => ({
+    cells: [client.id, resultOf(client, call)],
+    changes: client.changes,
+  }));
   if (shim.changes.length > 0) {
-    rows.push(...rowsOf("shim", resultOfChanges(shim.changes, call), [dirname(shim.path) + sep]));
+    rows.push({ cells: ["shim", resultOfChanges(shim.changes, call)], changes: shim.changes });
   }
   if (rows.length === 0) return "";
-  return table(["CLIENT", "RESULT", rows.some(([, , file]) => file) ? "FILES" : ""], rows);
+  const [heading, ...lines] = table(["CLIENT", "RESULT"], rows.map(({ cells }) => cells)).split(
+    "\n",
+  );
+  const fileLine = ({ action, path }: FileChange): string =>
+    paint(`  ${DONE[action]} ${shorten(path, call.home)}`, "dim");
+  const withFiles = lines.flatMap((line, index) => [line, ...rows[index].changes.map(fileLine)]);
+  return [heading, ...call.isDryRun ? lines : withFiles].join("\n");
 }
 
 function resultOf({ verdict, changes, problems, installed }: ClientReport, call: Call): Cell {
@@ -74,7 +76,7 @@ function resultOfChanges(changes: FileChange[], { isDryRun }: Call): Cell {
     return cell("install", "installed");
   }
   if (changes.every((change) => change.action === "delete" || hasOnly(change, "-"))) {
-    return cell("remove", "removed");
+    return cell("uninstall", "uninstalled");
   }
   return cell("update", "updated");
 }
@@ -115,7 +117,7 @@ function afterUninstall(clients: ClientReport[], hasChanges: boolean): string {
   if (clients.some(({ installed }) => installed)) {
     return "The hook stays where another client shares it.";
   }
-  return hasChanges ? "Removed. Restart any open client." : "Nothing to remove.";
+  return hasChanges ? "Done. Restart any open client." : "Nothing to remove.";
 }
 
 function afterSync(clients: ClientReport[], hasChanges: boolean): string {

@@ -39,12 +39,9 @@ export function paragraphs(texts: string[]): string {
 export function table(heading: string[], rows: Cell[][]): string {
   const all = [heading.map((text): Cell => [text, "bold"]), ...rows];
   const widths = heading.map((_, column) => Math.max(...all.map((row) => widthOf(row[column]))));
-  return all.map((row) => {
-    const line = row.map((cell, column) => padded(cell, widths[column])).join("  ").trimEnd();
-    // A long path that stands alone on its row moves left, to stay within the screen.
-    const standsAlone = row.slice(0, -1).every((cell) => cell === "");
-    return standsAlone ? line.trimStart().padStart(Math.min(line.length, WIDTH)) : line;
-  }).join("\n");
+  const lineOf = (row: Cell[]): string =>
+    row.map((cell, column) => padded(cell, widths[column])).join("  ").trimEnd();
+  return all.map(lineOf).join("\n");
 }
 
 function widthOf(cell: Cell): number {

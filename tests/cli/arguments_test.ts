@@ -21,6 +21,8 @@ Deno.test("a usage error exits 64 with a hint, and does nothing", () => {
   for (
     const [line, hint] of [
       ["snyc", /unknown command 'snyc'\s+\(Did you mean sync/],
+      ["install", /Did you mean sync\?/],
+      ["install --client claude", /Did you mean sync\?/],
       ["sync --client cluade", /Did you mean "claude"/],
       ["sync --client cursor", /not probed/],
       ["sync --client kiro", /Kiro is not served/],

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { mangled, wrapped } from "../support/generators.ts";
 import { Home, syncedHome } from "../support/home.ts";
-import { finding, fixture, payload, write } from "../support/payloads.ts";
+import { finding, fixture, ONE, payload, write } from "../support/payloads.ts";
 import { PROGRAM, runs } from "../support/process.ts";
 
 Deno.test("explain gives the note, or the reason for silence", () => {
@@ -52,4 +52,11 @@ Deno.test("explain and the installed hook agree on any payload", async () => {
     }),
     runs(40),
   );
+});
+
+Deno.test("explain says how to wrap a server's response, and that works", () => {
+  using home = new Home();
+  const explain = (input) => home.exec([...PROGRAM, "explain"], { input }).stdout;
+  const wrapper = explain(ONE).trimEnd().split("\n").at(-1);
+  assert.match(explain(wrapper.replace("RESPONSE", ONE)), /^concept_write: 1 lint finding/);
 });

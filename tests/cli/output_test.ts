@@ -13,7 +13,7 @@ Deno.test("colour is for terminals without NO_COLOR", {
   assert.ok(inTerminal({}).includes("\x1b[32minstalled"));
   assert.match(inTerminal({ NO_COLOR: "1" }), /claude +up to date/);
   home.remove(SHIM);
-  assert.match(home.ok("sync"), /shim +installed +~\/\.local/);
+  assert.match(home.ok("sync"), /shim +installed\n +created ~\/\.local/);
 });
 
 Deno.test("output fits 80 columns, says each fix once, and names a new file of ours in one line", () => {
@@ -46,4 +46,16 @@ Deno.test("output fits 80 columns, says each fix once, and names a new file of o
     [status, dryRun, ...outputs].join("\n").split("\n").filter(({ length }) => length > 80),
     [],
   );
+});
+
+Deno.test("uninstall says which files it edited and which it deleted", () => {
+  using home = new Home().with("claude");
+  home.write(".claude/settings.json", { model: "x" });
+  home.ok("sync");
+  assert.deepEqual(home.ok("uninstall").split("\n").slice(0, 4), [
+    "CLIENT  RESULT",
+    "claude  uninstalled",
+    "  edited ~/.claude/settings.json",
+    "  deleted ~/.claude/rules/cartographer-findings.md",
+  ]);
 });

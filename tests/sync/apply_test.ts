@@ -69,7 +69,7 @@ Deno.test("while an entry cannot be removed, the shim stays", () => {
     for (const args of [["--dry-run"], []]) {
       const { code, stdout } = home.run("uninstall", ...args);
       assert.match(unfolded(stdout), cause);
-      assert.deepEqual([code, stdout.includes("Removed."), home.has(SHIM)], [1, false, true]);
+      assert.deepEqual([code, stdout.includes("Done."), home.has(SHIM)], [1, false, true]);
     }
     assert.ok(!home.has(home.hookFile("pi")));
   }
