@@ -56,3 +56,9 @@ Deno.test("a name that the client cut is known by its exact twin", () => {
   });
   assert.equal(home.exec([...PROGRAM, "hook", "write-findings"], { input }).code, 2);
 });
+
+Deno.test("a client with permission_mode is not taken for VS Code, whatever its tool's name", () => {
+  const likeVsCode = { timestamp: "2026-01-01T00:00:00Z", tool_name: "mcp_kb_concept_write" };
+  assert.equal(say(payload(ONE, likeVsCode)), undefined);
+  assert.match(say(payload(ONE, { ...likeVsCode, permission_mode: "default" })), /1 lint finding/);
+});

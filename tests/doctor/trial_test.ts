@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Home, trouble } from "../support/home.ts";
+import { codes, Home, trouble } from "../support/home.ts";
 import { lacks } from "../support/process.ts";
 
 Deno.test("a shell that prints at its start is named", { ignore: lacks("bash") }, () => {
@@ -11,4 +11,15 @@ Deno.test("a shell that prints at its start is named", { ignore: lacks("bash") }
     false,
   );
   assert.equal(home.status("claude").fires, true);
+});
+
+Deno.test("a client's shell that fails is named, and sync is not the advice", () => {
+  using home = new Home().with("gemini", "claude");
+  home.ok("sync");
+  home.script("bash", "exit 1");
+  const { state, problems } = home.status("gemini");
+  assert.deepEqual([state, codes(problems)], ["blocked", ["shell"]]);
+  assert.ok(problems[0].message.includes(`${home.bin}/bash`));
+  assert.doesNotMatch(problems[0].fix, /sync/);
+  assert.equal(home.status("claude").state, "ready");
 });

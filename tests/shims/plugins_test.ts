@@ -1,7 +1,7 @@
 // The generated plugins, fed with events captured from the real clients.
 import assert from "node:assert/strict";
 import { DATA, Home, SHIM } from "../support/home.ts";
-import { blocks, finding, fixture } from "../support/payloads.ts";
+import { blocks, finding, fixture, ONE } from "../support/payloads.ts";
 
 const NOTE = /1 lint finding\. The write succeeded/;
 const event = (name) => JSON.parse(fixture(name));
@@ -207,4 +207,22 @@ Deno.test("a plugin works from an odd home, and with the log on it reports clean
     '"outcome":"note"',
     '"outcome":"clean"',
   ]);
+});
+
+Deno.test("the note goes first on a result of 1,500 lines, which a client may cut", async () => {
+  using home = new Home();
+  const { after } = await openCode(home);
+  for (const [lines, position] of [[1499, 2], [1500, 0]]) {
+    const content = blocks(ONE, "\n".repeat(lines - 2));
+    const { result } = await after({
+      tool: "kb_concept_write",
+      status: "completed",
+      result: { content },
+    });
+    assert.equal(
+      result.content.findIndex(({ text }) => NOTE.test(text)),
+      position,
+      `${lines} lines`,
+    );
+  }
 });
