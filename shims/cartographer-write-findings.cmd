@@ -4,6 +4,7 @@ rem Hands a hook payload to the program. Exits 2 with the program's feedback, an
 setlocal EnableExtensions DisableDelayedExpansion
 set "ERRORLEVEL="
 set "DENO_LOG="
+set "DENO_NO_UPDATE_CHECK=1"
 set "DENO_V8_FLAGS="
 set "NODE_CHANNEL_FD="
 set "NODE_OPTIONS="

@@ -10,7 +10,7 @@ exec 3>&1 4>&2 2>/dev/null         # 3 and 4 are the client's stdout and stderr.
 # Inherit no shell options, no project folder, and no variable that upsets grep or the runtime.
 set +aefu
 cd / || exit
-export LC_ALL=C PATH="/usr/bin:/bin:$PATH"
+export LC_ALL=C DENO_NO_UPDATE_CHECK=1 PATH="/usr/bin:/bin:$PATH"
 unset GREP_OPTIONS DENO_LOG DENO_V8_FLAGS NODE_CHANNEL_FD NODE_OPTIONS payload
 
 # Record the call and add the user's settings, unless `status` is only trying the hook.

@@ -1,5 +1,6 @@
 // Finding programs, this one among them.
-import { delimiter, isAbsolute, join, resolve } from "node:path";
+import { delimiter, isAbsolute, join, parse } from "node:path";
+import { fileURLToPath } from "node:url";
 import { PROGRAM } from "../base/names.ts";
 import { realPath, stat } from "./files.ts";
 import type { Machine } from "./places.ts";
@@ -7,7 +8,7 @@ import type { Machine } from "./places.ts";
 /** How the shim starts this program. */
 export interface Program {
   file: string;
-  /** The words before `file`, when that is source. */
+  /** The words before `file`, when Deno has to run that. */
   runner: string[];
   /** Where `file` is in a folder named after its version: its path before and after that name. */
   versions?: [string, string];
@@ -29,9 +30,12 @@ export function findPrograms(name: string, machine: Machine, also: string[] = []
 
 /** This program, by a path that outlasts an upgrade where there is one. */
 export function ownProgram(machine: Machine): Program {
-  if (Deno.mainModule.endsWith(".ts")) {
-    const file = resolve(import.meta.dirname ?? "", "../../main.ts");
-    return { file, runner: [lastingPath("deno", machine), ...DENO_RUN] };
+  const isCompiled = !Deno.mainModule.endsWith(".ts") && parse(Deno.execPath()).name !== "deno";
+  if (!isCompiled) {
+    const launcher = machine.env("CARTOGRAPHER_FINDINGS_LAUNCHER");
+    if (launcher) return { file: launcher, runner: [] };
+    const runner = [lastingPath("deno", machine), ...DENO_RUN];
+    return { file: fileURLToPath(Deno.mainModule), runner };
   }
   const file = lastingPath(PROGRAM, machine);
   return { file, runner: [], versions: aroundVersion(file) };

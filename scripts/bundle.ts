@@ -1,0 +1,31 @@
+// The program as plain JavaScript, and the flags that it runs with, compiled or not.
+import { join } from "node:path";
+import { ROOT, run } from "./support.ts";
+
+const CLI = "./lib/cli/run.ts";
+
+/** No network. `--allow-run` is bare because a list of programs is searched for at every start. */
+export const FLAGS = [
+  ...["--no-config", "--no-lock", "--no-check", "--no-prompt"],
+  ...["--allow-read", "--allow-write", "--allow-env", "--allow-run"],
+  // With this much room, neither the start nor a payload of 1 MB sets off a garbage collection.
+  "--v8-flags=--min-semi-space-size=8",
+];
+
+/**
+ * Writes the module `entry` to `folder` as `main.js`. The CLI is bundled apart, so that the hook is
+ * one module: bundled together, what they share would be further modules, which slow every start.
+ */
+export async function bundle(entry: string, folder: string): Promise<void> {
+  // The libraries' browser builds are plain modules, so what is unused of them is left out.
+  const command = [
+    Deno.execPath(),
+    "bundle",
+    "--minify",
+    "--platform=browser",
+    "--external=node:*",
+  ];
+  const main = await run([...command, `--external=${CLI}`, entry], { cwd: ROOT });
+  await Deno.writeTextFile(join(folder, "main.js"), main.replace(CLI, "./run.js"));
+  await run([...command, "--code-splitting", "--outdir", folder, CLI], { cwd: ROOT });
+}
