@@ -35,7 +35,15 @@ Deno.test(
     // npm itself starts programs through `sh`.
     for (const name of ["node", "npx", "git", "sh"]) home.link(`${home.bin}/${name}`, which(name));
     const registry = exec(["npm", "config", "get", "registry"]).stdout.trim();
-    const env = { HOME: home.dir, PATH: home.bin, NPM_CONFIG_REGISTRY: registry };
+    const network = Object.entries(Deno.env.toObject()).filter(([name]) =>
+      /cert|proxy|tls/i.test(name)
+    );
+    const env = {
+      ...Object.fromEntries(network),
+      HOME: home.dir,
+      PATH: home.bin,
+      NPM_CONFIG_REGISTRY: registry,
+    };
     home.write("package.json", { type: "commonjs" });
     const [documented] = /^npx .* task install/m.exec(Deno.readTextFileSync(`${ROOT}/README.md`));
     assert.equal(home.exec([which("git"), "clone", `file://${ROOT}`, "clone"], { env }).code, 0);
