@@ -9,6 +9,8 @@ import { readInput } from "../system/io.ts";
 import { thisMachine } from "../system/places.ts";
 import { type Output, wrap } from "./text.ts";
 
+/** Opened by name, it would fail on a socket, and Deno 2 would refuse it. */
+const STANDARD_INPUT = ["-", "/dev/stdin", "/dev/fd/0"];
 const NO_PAYLOAD = `this is not a whole payload of a client that is served.
 If it is a server's response, wrap it like this:
 {"tool_name": "concept_write", "tool_response": RESPONSE}`;
@@ -31,7 +33,7 @@ export async function explain(file = "-"): Promise<Output> {
 
 async function read(file: string): Promise<string> {
   try {
-    return await readInput(file === "-" ? undefined : file);
+    return await readInput(STANDARD_INPUT.includes(file) ? undefined : file);
   } catch (error) {
     throw new Error(`${file}: cannot be read: ${cause(error)}`);
   }

@@ -122,7 +122,16 @@ export async function withScratch<T>(use: (folder?: string) => Promise<T>): Prom
   return await use(folder).finally(() => discard(folder, true));
 }
 
+/** Whether Deno 2 refused a path which it opens only for a program with every permission. */
+export function isOutOfBounds(error: unknown): boolean {
+  return String(error).includes("--allow-all");
+}
+
+export const OUT_OF_BOUNDS =
+  "Deno keeps a program without network access out of /dev, /proc, /sys and network (UNC) paths";
+
 /** The system's words for an error, without its number and the paths that follow. */
 export function cause(error: unknown): string {
+  if (isOutOfBounds(error)) return `${OUT_OF_BOUNDS}, so use a path elsewhere`;
   return (error as Error).message.replace(/ \(os error .*/s, "").toLowerCase();
 }

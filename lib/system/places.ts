@@ -1,7 +1,7 @@
 // The user's surroundings, and where our own files are in them.
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { PROGRAM, SHIM_NAME } from "../base/names.ts";
-import { stat } from "./files.ts";
+import { isOutOfBounds, OUT_OF_BOUNDS, stat } from "./files.ts";
 import { env, WINDOWS } from "./io.ts";
 
 export type Os = "linux" | "darwin" | "windows";
@@ -19,14 +19,25 @@ export function thisMachine(): Machine {
   const variable = WINDOWS ? "USERPROFILE" : "HOME";
   const home = env(variable);
   if (!home || !isAbsolute(home)) throw new Error(`${variable} is not set to an absolute path`);
+  refuseOutOfBounds(variable, home);
   const os = WINDOWS ? "windows" : Deno.build.os === "darwin" ? "darwin" : "linux";
   let project = home;
   try {
     project = Deno.cwd();
   } catch {
-    // The current folder was deleted, so there is no project.
+    // The current folder was deleted, or we may not look at it, so there is no project.
   }
   return { os, home: resolve(home), project, env };
+}
+
+/** In such a home, every file would seem to be missing. */
+function refuseOutOfBounds(variable: string, home: string): void {
+  try {
+    Deno.statSync(Deno.realPathSync(home));
+  } catch (error) {
+    if (!isOutOfBounds(error)) return;
+    throw new Error(`${variable} is ${home}, but ${OUT_OF_BOUNDS}. Set it to a folder elsewhere.`);
+  }
 }
 
 /** `path` with a leading `~` spelt out. */
