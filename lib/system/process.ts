@@ -7,6 +7,7 @@ export interface Outcome {
 }
 
 export interface Options {
+  /** Short enough for a pipe to hold. */
   input?: string;
   env?: Record<string, string>;
   windowsRawArguments?: boolean;
@@ -25,26 +26,32 @@ export async function runBounded(
   { input, ...options }: Options = {},
 ): Promise<Outcome | undefined> {
   let timer: ReturnType<typeof setTimeout> | undefined;
+  const timeUp = new Promise<void>((resolve) => {
+    timer = setTimeout(resolve, TIME_LIMIT_MS);
+  });
   try {
     const pipes = { stdin: input ? "piped" : "null", stdout: "piped", stderr: "piped" } as const;
     const child = new Deno.Command(program, { args, ...options, ...pipes }).spawn();
-    if (input) {
-      const stdin = child.stdin.getWriter();
-      stdin.write(new TextEncoder().encode(input)).then(() => stdin.close()).catch(() => {});
-    }
+    // Before any read: on Windows, waiting reads can take every thread that could write.
+    if (input) await send(input, child.stdin);
     // A race, because the child's own children can keep its pipes open after it is killed.
-    const output = await Promise.race([
-      child.output(),
-      new Promise<void>((resolve) => {
-        timer = setTimeout(resolve, TIME_LIMIT_MS);
-      }),
-    ]);
+    const output = await Promise.race([child.output(), timeUp]);
     if (output) return toOutcome(output);
     child.kill("SIGKILL");
   } catch {
     return undefined;
   } finally {
     clearTimeout(timer);
+  }
+}
+
+async function send(input: string, stdin: WritableStream<Uint8Array>): Promise<void> {
+  const writer = stdin.getWriter();
+  try {
+    await writer.write(new TextEncoder().encode(input));
+    await writer.close();
+  } catch {
+    // The child has left without reading, and its outcome says the rest.
   }
 }
 
