@@ -141,8 +141,10 @@ export interface Switch {
   files: Place[];
   /** One setting's spellings, with dots between the levels. */
   keys: string[];
-  /** The values that silence it; in a list, the members that do. */
-  off: (boolean | string)[];
+  /** The values that silence it, in lower case; in a list, the members that do. */
+  off: (boolean | number | string)[];
+  /** Whether the members of the list are glob patterns, which `off` and `on` have to match. */
+  globs?: boolean;
   /** In a list, the members that undo an earlier one of those. */
   on?: string[];
   /** Whether a hook in one of those files still runs. */

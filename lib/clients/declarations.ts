@@ -1,5 +1,6 @@
 import { PROGRAM } from "../base/names.ts";
 import { checkValues } from "./claude.ts";
+import { copilotTrusts } from "./copilot.ts";
 import { type Client, OUR_FILE, type Place, type Switch } from "./client.ts";
 import { checkApproval, checkTwoFiles, codexTrusts } from "./codex.ts";
 
@@ -13,8 +14,16 @@ const OPENCODE = {
   alsoLoads: ["plugin", "plugins", "~/.opencode/plugins", "./.opencode/plugins"],
 };
 const STALLS = "any plugin stalls its start for over a minute when it has no network";
-const CLAUDE_PROJECT = ["./.claude/settings.local.json", "./.claude/settings.json"];
+const CLAUDE_PROJECT = [
+  "^/.claude/settings.local.json",
+  "./.claude/settings.local.json",
+  "./.claude/settings.json",
+];
 const CLAUDE_MANAGED = ["@/managed-settings.d/*.json", "@/managed-settings.json"];
+const CLAUDE_SETTINGS = [...CLAUDE_MANAGED, ...CLAUDE_PROJECT, "settings.json"];
+const CLAUDE_MODES = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
+const COPILOT_PROJECT = [".github/copilot", ".claude"]
+  .flatMap((folder) => [`^/${folder}/settings.local.json`, `^/${folder}/settings.json`]);
 const CODEX_CONFIG = [
   "@/managed_config.toml",
   ".../.codex/config.toml",
@@ -43,8 +52,13 @@ const managedOnly = (files: Place[]): Switch[] => [
   { files, keys: ["allowManagedHooksOnly"], off: [true], sparesManaged: true },
   { files, keys: ["strictPluginOnlyCustomization"], off: [true, "hooks"], sparesManaged: true },
 ];
+/** The ways to say yes in a variable. */
+const YES = ["1", "true", "yes", "on", 1, true];
 const variables = (...names: string[]): Switch[] =>
-  names.map((variable) => ({ variable, files: [], keys: [], off: [true] }));
+  names.map((variable) => ({ variable, files: [], keys: [], off: YES }));
+/** The same variables, as the `env` of a settings file sets them. */
+const inEnvOf = (files: Place[], names: string[]): Switch[] =>
+  names.map((name) => ({ files, keys: [`env.${name}`], off: YES }));
 
 /** The clients that are served. Each has a recipe in `tests/probes/recipes.ts`. */
 export const CLIENTS: Client[] = [
@@ -75,13 +89,10 @@ export const CLIENTS: Client[] = [
       windows: "C:/Program Files/ClaudeCode",
     },
     switches: [
-      {
-        files: [...CLAUDE_MANAGED, ...CLAUDE_PROJECT, "settings.json"],
-        keys: ["disableAllHooks"],
-        off: [true],
-      },
+      { files: CLAUDE_SETTINGS, keys: ["disableAllHooks"], off: [true] },
       ...managedOnly(CLAUDE_MANAGED),
-      ...variables("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"),
+      ...variables(...CLAUDE_MODES, "CLAUDE_CODE_RESTRICTED"),
+      ...inEnvOf([...CLAUDE_MANAGED, "settings.json"], CLAUDE_MODES),
     ],
     checks: [checkValues],
     alsoLoads: CLAUDE_PROJECT,
@@ -142,7 +153,9 @@ export const CLIENTS: Client[] = [
     hook: { kind: "plugin", file: `plugins/${PROGRAM}.js`, source: "opencode" },
     instructions: { loads: ["AGENTS.md"], create: "AGENTS.md" },
     switches: [{
-      files: ["opencode.jsonc", "opencode.json"],
+      files: [".../.opencode/", ".../", ""].flatMap((
+        start,
+      ) => [`${start}opencode.jsonc`, `${start}opencode.json`]),
       keys: ["plugins"],
       off: [`-${PROGRAM}`, "-*"],
       on: [PROGRAM, "*"],
@@ -206,9 +219,11 @@ export const CLIENTS: Client[] = [
     },
     switches: [
       { files: [`hooks/${PROGRAM}.json`], keys: ["disableAllHooks"], off: [true] },
+      { files: COPILOT_PROJECT, keys: ["disableAllHooks"], off: [true] },
       ...managedOnly(["@/managed-settings.json"]),
     ],
-    alsoLoads: ["hooks", "settings.json", "./.github/hooks"],
+    trusts: copilotTrusts,
+    alsoLoads: ["hooks", "settings.json", "^/.github/hooks"],
     goClient: {
       file: "hooks/cartographer-cartographer-write-findings.json",
       shimFolder: "~/.copilot/cartographer-hooks",
@@ -250,7 +265,7 @@ export const CLIENTS: Client[] = [
       })),
       // A container gets the settings without their hooks. On macOS, `true` is not a container.
       { ...GEMINI_SANDBOX, off: ["docker", "podman", "runsc"] },
-      { ...GEMINI_SANDBOX, off: [true], except: "darwin" },
+      { ...GEMINI_SANDBOX, off: YES, except: "darwin" },
     ],
     alsoLoads: ["./.gemini/settings.json"],
     limits: [
@@ -287,6 +302,7 @@ export const CLIENTS: Client[] = [
       ...QWEN_LAYERS.filter((file) => !file.startsWith("./"))
         .map((file) => ({ files: [file], keys: ["hooks.disabled"], off: [PROGRAM] })),
       ...variables("QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"),
+      ...inEnvOf(QWEN_LAYERS, ["QWEN_CODE_SIMPLE", "QWEN_CODE_SAFE_MODE"]),
     ],
     alsoLoads: ["./.qwen/settings.json"],
     limits: [
@@ -323,11 +339,15 @@ export const CLIENTS: Client[] = [
       windows: "C:/Program Files/Factory",
     },
     switches: [
-      { files: ["hooks.json"], keys: ["hooksDisabled"], off: [true] },
-      { files: ["@/settings.json", "settings.json"], keys: ["hooks.hooksDisabled"], off: [true] },
+      { files: [".../.factory/hooks.json", "hooks.json"], keys: ["hooksDisabled"], off: [true] },
+      {
+        files: ["@/settings.json", ".../.factory/settings.json", "settings.json"],
+        keys: ["hooks.hooksDisabled"],
+        off: [true],
+      },
       managedOnly(["@/settings.json"])[0],
     ],
-    alsoLoads: ["./.factory/hooks.json"],
+    alsoLoads: [".../.factory/hooks.json"],
     limits: [
       "Where two hooks add context to one call, only one message arrives",
       "Loads no `AGENTS.md` through a symlink",
@@ -365,11 +385,16 @@ export const CLIENTS: Client[] = [
       loads: ["AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"],
       create: "AGENTS.md",
     },
-    switches: [{
-      files: ["settings.json"],
-      keys: ["extensions"],
-      off: [`-extensions/${PROGRAM}.js`],
-    }],
+    switches: [
+      { files: ["settings.json"], keys: ["extensions"], off: [`-extensions/${PROGRAM}.js`] },
+      {
+        files: ["settings.json"],
+        keys: ["extensions"],
+        off: [`!${PROGRAM}.js`, `!extensions/${PROGRAM}.js`],
+        on: [`+extensions/${PROGRAM}.js`],
+        globs: true,
+      },
+    ],
     alsoLoads: ["extensions", "./.pi/extensions"],
     limits: [],
   },

@@ -1,4 +1,5 @@
 // Settings and variables that turn hooks off.
+import { minimatch } from "minimatch";
 import type { Issue } from "../base/issue.ts";
 import { valueAt } from "../base/record.ts";
 import { type InstalledHook, OUR_FILE, type Place, type Switch } from "../clients/client.ts";
@@ -24,10 +25,9 @@ export function checkSwitches(hook: InstalledHook): Issue[] {
 
 function checkSwitch(each: Switch, hook: InstalledHook): Issue | undefined {
   const { variable } = each;
-  const given = variable && hook.profile.machine.env(variable)?.toLowerCase();
+  const given = variable && hook.profile.machine.env(variable);
   if (given) {
-    const value = ["1", "true", "yes", "on"].includes(given) || given;
-    if (offValue(value, each, hook) === undefined) return undefined;
+    if (offValue(given, each, hook) === undefined) return undefined;
     const message = `the variable ${variable} turns the hook off`;
     return { ...SWITCHED_OFF, message, fix: `Unset ${variable}.` };
   }
@@ -49,10 +49,14 @@ function findSetting({ files, keys }: Switch, { profile }: InstalledHook): Setti
 }
 
 /** The value, or the member of a list, that turns the hook off and is not undone by a later one. */
-function offValue(value: unknown, { off, on = [] }: Switch, hook: InstalledHook): unknown {
-  const offs: unknown[] = off.map((each) => each === OUR_FILE ? hook.path : each);
-  const last = [value].flat().findLast((item) => [...offs, ...on].includes(item));
-  return offs.includes(last) ? last : undefined;
+function offValue(value: unknown, { off, on = [], globs }: Switch, hook: InstalledHook): unknown {
+  const means = (item: unknown, meaning: Switch["off"][number]): boolean => {
+    if (meaning === OUR_FILE) return item === hook.path;
+    if (typeof item !== "string" || typeof meaning !== "string") return item === meaning;
+    return globs ? minimatch(meaning, item, { nonegate: true }) : item.toLowerCase() === meaning;
+  };
+  const last = [value].flat().findLast((item) => [...off, ...on].some((each) => means(item, each)));
+  return off.some((each) => means(last, each)) ? last : undefined;
 }
 
 /** Whether an administrator has put our entry into one of the switch's own files. */

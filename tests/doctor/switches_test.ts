@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
+import { dirname } from "node:path";
 import { Home, mounted, reportOf, trouble } from "../support/home.ts";
-import { BINARY, needsRoot } from "../support/process.ts";
+import { BINARY, needsRoot, needsShell } from "../support/process.ts";
 
-Deno.test("each off switch is found and named", () => {
+Deno.test("each off switch is found and named", needsShell, () => {
   const NAME = "cartographer-findings";
   for (
     const [id, file, setting, cause] of [
@@ -107,3 +108,60 @@ Deno.test(
     );
   },
 );
+
+/** The state of a client in `repo/sub`, with these files, and `~/repo` for the repository. */
+function stateInSubfolder(id, files, variables = {}) {
+  using home = new Home().with(id);
+  home.ok("sync");
+  home.write("repo/.git", "");
+  home.project = dirname(home.write("repo/sub/file", ""));
+  Object.assign(home.env, variables);
+  for (const [file, content] of Object.entries(files)) {
+    const value = typeof content === "function" ? content(home) : content;
+    home.write(file, { ...home.has(file) && home.json(file), ...value });
+  }
+  return home.status(id).state;
+}
+
+const OFF = { disableAllHooks: true };
+const TRUSTED = { ".copilot/config.json": (home) => ({ trustedFolders: [home.path("repo")] }) };
+
+for (
+  const [name, expected, ...setUp] of [
+    ["the repository's local settings", "blocked", "claude", {
+      "repo/.claude/settings.local.json": OFF,
+    }],
+    ["a variable in the settings", "blocked", "claude", {
+      ".claude/settings.json": { env: { CLAUDE_CODE_SIMPLE: "1" } },
+    }],
+    ["a variable set to no", "ready", "claude", {
+      ".claude/settings.json": { env: { CLAUDE_CODE_SIMPLE: "0" } },
+    }],
+    ["restricted mode", "blocked", "claude", {}, { CLAUDE_CODE_RESTRICTED: "True" }],
+    ["a trusted project", "blocked", "copilot", {
+      ...TRUSTED,
+      "repo/.github/copilot/settings.json": OFF,
+    }],
+    ["Claude Code's project settings", "blocked", "copilot", {
+      ...TRUSTED,
+      "repo/.claude/settings.json": OFF,
+    }],
+    ["an untrusted project", "ready", "copilot", { "repo/.github/copilot/settings.json": OFF }],
+    ["the project's plugins", "blocked", "opencode", {
+      "repo/opencode.json": { plugins: ["-cartographer-findings"] },
+    }],
+    ["the project's hooks", "blocked", "droid", {
+      "repo/.factory/hooks.json": { hooksDisabled: true },
+    }],
+    ["a pattern", "blocked", "pi", {
+      ".pi/agent/settings.json": { extensions: ["!cartographer-*"] },
+    }],
+    ["a pattern for others", "ready", "pi", {
+      ".pi/agent/settings.json": { extensions: ["!other-*", "!ext*"] },
+    }],
+  ]
+) {
+  Deno.test(`${setUp[0]}, in a subfolder, with ${name}: ${expected}`, needsShell, () => {
+    assert.equal(stateInSubfolder(...setUp), expected);
+  });
+}

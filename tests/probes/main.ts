@@ -51,7 +51,7 @@ type Faults = Record<string, string | null>;
 type ClientJob = Omit<Job, "scenarios" | "hooked">;
 
 async function session(job: Job, name: string): Promise<Faults> {
-  const root = join(job.root, name.replace(/[^\w@.~*]+/g, "-"));
+  const root = join(job.root, name.replace(/[^\w@.~*!^]+/g, "-"));
   await Deno.mkdir(root, { recursive: true });
   const script = join(import.meta.dirname!, "session.ts");
   return JSON.parse(

@@ -92,11 +92,14 @@ async function runSession(job: Job): Promise<Record<string, string | null>> {
     env: (name) => env[name],
   });
   const folder = locate(client.folder, machineIn(home));
+  const trap = job.trap ? trapsOf(client)[job.trap] : {};
+  const cwd = trap.inSubfolder ? join(project, "sub") : project;
+  if (trap.inSubfolder) await run(["git", "init", "--quiet", project]);
+  Deno.mkdirSync(cwd, { recursive: true });
   const place = (name: string): string =>
     isInProject(name)
-      ? join(project, name.slice(name.indexOf("/")))
+      ? join(name.startsWith("./") ? cwd : project, name.slice(name.indexOf("/")))
       : pathIn({ client, folder, machine: machineIn(home) }, name);
-  const trap = job.trap ? trapsOf(client)[job.trap] : {};
   const log = join(job.root, "calls.log");
   const server = { command: job.node, args: [job.server, log] };
   const stage: Stage = {
@@ -131,7 +134,7 @@ write_findings_mute: [${MUTED_CHECK}]`;
       args,
       env: { ...env, HOME },
       clearEnv: true,
-      cwd: project,
+      cwd,
     }).output();
     if (stdout.length === 0) throw new Error(new TextDecoder().decode(stderr));
     return JSON.parse(new TextDecoder().decode(stdout)).clients.find(({ id }: ClientReport) =>
@@ -182,7 +185,7 @@ write_findings_mute: [${MUTED_CHECK}]`;
   }
 
   const output = Deno.createSync(join(job.root, "client.log"));
-  const options = { env, cwd: project, timeout: TIME_LIMIT_MS, killSignal: "SIGKILL" } as const;
+  const options = { env, cwd, timeout: TIME_LIMIT_MS, killSignal: "SIGKILL" } as const;
   const child = spawn(job.program, start.args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
   for (const stream of [child.stdout, child.stderr]) {
     stream.on("data", (bytes) => output.writeSync(bytes));

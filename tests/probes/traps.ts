@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { parse as parseToml, stringify as toToml } from "smol-toml";
 import type { ClientReport } from "../../lib/cli/report.ts";
 import { COMMON_KEYS } from "../../lib/clients/claude.ts";
-import { type Client, OUR_FILE, type Place } from "../../lib/clients/client.ts";
+import { type Client, OUR_FILE, type Place, type Switch } from "../../lib/clients/client.ts";
 import { isInProject } from "../../lib/clients/place.ts";
 import { readFile } from "../../lib/system/files.ts";
 import { run } from "../../scripts/support.ts";
@@ -20,6 +20,8 @@ export interface Trap {
   alongside?: string;
   /** Whether the config folder is moved by its variable. */
   moved?: boolean;
+  /** Whether the session starts in a subfolder of a repository. `./` is then that subfolder. */
+  inSubfolder?: boolean;
   /** Run after `sync`. /etc is a private copy. */
   after?(
     locate: Locate,
@@ -81,7 +83,7 @@ const setting = (place: Place, key: string, value: unknown, fires: boolean): Tra
 const codexProject = (level: string | undefined, fires: boolean): Trap => ({
   after(locate) {
     set(locate("./.codex/config.toml"), ["features", "hooks"], false);
-    if (level) set(locate("config.toml"), ["projects", locate("./"), "trust_level"], level);
+    if (level) set(locate("config.toml"), ["projects", locate("./."), "trust_level"], level);
   },
   fires,
 });
@@ -157,6 +159,36 @@ const BY_HAND: Record<string, Record<string, Trap>> = {
       fires: true,
     },
     "settings shared with Droid": sharedWith("droid", "settings.json", "~/.factory/settings.json"),
+  },
+  copilot: {
+    "untrusted project turns hooks off": setting(
+      "^/.github/copilot/settings.json",
+      "disableAllHooks",
+      true,
+      true,
+    ),
+    "the user's settings turn hooks off": setting("settings.json", "disableAllHooks", true, true),
+    "a folder above is trusted": {
+      after(locate) {
+        set(locate("^/.github/copilot/settings.json"), ["disableAllHooks"], true);
+        set(locate("config.json"), ["trustedFolders"], [locate("^/..")]);
+      },
+    },
+    "project trusted by the variable": {
+      after(locate, { env }) {
+        set(locate("^/.github/copilot/settings.json"), ["disableAllHooks"], true);
+        env.COPILOT_ALLOW_ALL = "true";
+      },
+      fires: false,
+    },
+  },
+  pi: {
+    "excluded by a pattern": setting("settings.json", "extensions", ["!cartographer-*"], false),
+    "a pattern for others": setting("settings.json", "extensions", ["!other-*", "!ext*"], true),
+    "excluded, then forced in": setting("settings.json", "extensions", [
+      "!cartographer-*",
+      "+extensions/cartographer-findings.js",
+    ], true),
   },
   gemini: {
     "container sandbox": {
@@ -237,10 +269,60 @@ const BY_HAND: Record<string, Record<string, Trap>> = {
   },
 };
 
-/** A client's traps by name: most follow from its declaration. */
-export function trapsOf(
-  { id, hook, instructions, switches = [], trusts }: Client,
+/** What makes a client load a project's settings. */
+const TRUST: Record<string, (locate: Locate) => void> = {
+  codex: (locate) =>
+    set(locate("config.toml"), ["projects", locate("^/."), "trust_level"], "trusted"),
+  copilot: (locate) => set(locate("config.json"), ["trustedFolders"], [locate("^/")]),
+};
+
+/** A trap for each way to set a declared switch. */
+function switchTraps(
+  { id, hook }: Client,
+  { variable, files, keys, off }: Switch,
 ): Record<string, Trap> {
+  const traps: Record<string, Trap> = {};
+  // Without a container program, the client would not start at all.
+  if (variable?.includes("SANDBOX")) return traps;
+  if (variable) {
+    traps[variable] = {
+      after: (_, { env }) => void (env[variable] = "1"),
+      fires: false,
+      names: variable,
+    };
+  }
+  const setIn = (file: Place, key: string, value: unknown): Trap => ({
+    after(locate) {
+      const item = value === OUR_FILE ? locate(hook.file) : value;
+      const isList = typeof item === "string" && !key.startsWith("env.");
+      set(locate(file.replace("*", "x")), key.split("."), isList ? [item] : item);
+      if (isInProject(file)) TRUST[id]?.(locate);
+    },
+    names: key,
+  });
+  for (const file of files) {
+    for (const key of keys) {
+      for (const value of key.startsWith("env.") ? ["1"] : off) {
+        const name = `${key} ${value} in ${file.replace(/.*\|/, "")}`;
+        traps[name] = { ...setIn(file, key, value), fires: false };
+        if (!isInProject(file) || value !== off[0]) continue;
+        // Here `status` has to predict the client, whichever way that goes.
+        for (const [start, where] of [[".", "the subfolder"], ["^", "the root"]]) {
+          const moved = file.replace(/^[^/]+/, start);
+          traps[`${key} in ${moved}, in ${where}`] = {
+            ...setIn(moved, key, value),
+            inSubfolder: true,
+          };
+        }
+      }
+    }
+  }
+  return traps;
+}
+
+/** A client's traps by name: most follow from its declaration. */
+export function trapsOf(client: Client): Record<string, Trap> {
+  const { id, hook, instructions, switches = [] } = client;
   const traps = { ...BY_HAND[id] };
   for (const place of "loads" in instructions ? instructions.loads : []) {
     traps[`user's ${place}`] = usersFile(place);
@@ -248,37 +330,7 @@ export function trapsOf(
   for (const place of "alsoReads" in instructions ? instructions.alsoReads : []) {
     traps[`${place} is Codex's AGENTS.md`] = sharedWith("codex", place, "~/.codex/AGENTS.md");
   }
-  for (const { variable, files, keys, off } of switches) {
-    // Without a container program, the client would not start at all.
-    if (variable?.includes("SANDBOX")) continue;
-    if (variable) {
-      traps[variable] = {
-        after: (_, { env }) => void (env[variable] = "1"),
-        fires: false,
-        names: variable,
-      };
-    }
-    for (
-      const [file, key, value] of files.flatMap((file) =>
-        keys.flatMap((key) => off.map((value) => [file, key, value] as const))
-      )
-    ) {
-      // Each project's own trap knows when that project counts.
-      if (isInProject(file) && trusts) continue;
-      traps[`${key} ${value} in ${file.replace(/.*\|/, "")}`] = {
-        after(locate) {
-          const item = value === OUR_FILE ? locate(hook.file) : value;
-          set(
-            locate(file.replace("*", "x")),
-            key.split("."),
-            typeof item === "string" ? [item] : item,
-          );
-        },
-        fires: false,
-        names: key,
-      };
-    }
-  }
+  for (const each of switches) Object.assign(traps, switchTraps(client, each));
   traps["noexec home"] = {
     async after(locate) {
       await run([
