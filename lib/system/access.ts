@@ -5,7 +5,12 @@ import { WINDOWS } from "./io.ts";
 import { powerShell, systemTool } from "./process.ts";
 
 const COPY_ON_LINUX = 'cp --attributes-only --preserve=all -- "$1" "$2"';
-const COPY_ON_MACOS = 'cp -p -- "$1" "$2"';
+// A new file inherits its folder's ACL, and this `cp` leaves inherited entries in place.
+const COPY_ON_MACOS = [
+  'acl() { ls -led -- "$1" | sed 1d; }',
+  '[ "$(acl "$1")" ] || chmod -N "$2"',
+  'cp -p -- "$1" "$2" && [ "$(acl "$1")" = "$(acl "$2")" ]',
+].join("\n");
 const COPY_ON_WINDOWS = [
   "$ErrorActionPreference = 'Stop'",
   "function Show($path) { $acl = Get-Acl -LiteralPath $path; $acl.Owner + $acl.AccessToString }",

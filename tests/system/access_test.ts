@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Home } from "../support/home.ts";
-import { exec, lacks, needsRoot, unfolded } from "../support/process.ts";
+import { exec, lacks, needsRoot, needsShell, unfolded, WINDOWS } from "../support/process.ts";
 
 Deno.test("a replaced file keeps its ACL, and gains none from its folder", {
   ignore: lacks("setfacl"),
@@ -9,11 +9,7 @@ Deno.test("a replaced file keeps its ACL, and gains none from its folder", {
     using home = new Home().with("claude");
     const file = home.write(".claude/settings.json", "{}", flags === "-m" ? 0o600 : 0o640);
     assert.equal(exec(["setfacl", flags, "u:nobody:rw", home.path(path)]).code, 0);
-    const before = exec(["getfacl", "-p", file]);
-    for (const command of ["sync", "uninstall"]) {
-      assert.match(home.ok(command), /settings\.json/);
-      assert.deepEqual(exec(["getfacl", "-p", file]), before);
-    }
+    assertKept(home, () => exec(["getfacl", "-p", file]));
   }
 });
 
@@ -24,3 +20,53 @@ Deno.test("sync into another user's home is refused", needsRoot(), () => {
   assert.deepEqual([code, home.files(), home.folders()], [1, {}, [".claude"]]);
   assert.match(unfolded(stderr), /belongs to another user.*without sudo/);
 });
+
+/** Asserts that `sync` and `uninstall` replace Claude Code's settings and leave `aclOf` them as it was. */
+function assertKept(home, aclOf) {
+  const before = aclOf(home.hookFile("claude"));
+  for (const command of ["sync", "uninstall"]) {
+    assert.match(home.ok(command), /edited .*settings\.json/);
+    assert.deepEqual(aclOf(home.hookFile("claude")), before);
+  }
+}
+
+if (Deno.build.os === "darwin") {
+  const aclOf = (path) => exec(["/bin/ls", "-led", path]).stdout.split("\n").slice(1);
+  const chmod = (...args) => assert.equal(exec(["/bin/chmod", ...args]).code, 0);
+  const PASSED_ON = "everyone allow read,file_inherit";
+
+  Deno.test("macOS: a replaced file keeps an ACL of its own", () => {
+    using home = new Home().with("claude");
+    chmod("+a", "daemon deny read", home.write(".claude/settings.json", "{}"));
+    assertKept(home, aclOf);
+  });
+
+  Deno.test("macOS: a file that was stripped of its folder's ACL gains no reader", () => {
+    using home = new Home().with("claude");
+    chmod("+a", PASSED_ON, home.path(".claude"));
+    chmod("-N", home.write(".claude/settings.json", "{}"));
+    assertKept(home, aclOf);
+  });
+
+  Deno.test("macOS: a file whose ACL cannot be copied exactly is not replaced", () => {
+    using home = new Home().with("claude");
+    chmod("+a", "daemon deny read", home.write(".claude/settings.json", "{}"));
+    chmod("+a", PASSED_ON, home.path(".claude"));
+    const before = aclOf(home.hookFile("claude"));
+    const { problems } = home.report("claude", "sync");
+    assert.deepEqual(aclOf(home.hookFile("claude")), before);
+    if (home.read(".claude/settings.json") === "{}") assert.equal(problems[0].code, "access");
+  });
+}
+
+if (WINDOWS) {
+  Deno.test("Windows: a replaced file keeps an ACL of its own", needsShell, () => {
+    using home = new Home().with("claude");
+    const file = home.write(".claude/settings.json", "{}");
+    const inherited = exec(["icacls", file]).stdout;
+    const onlyMine = ["/inheritance:r", "/grant", `${Deno.env.get("USERNAME")}:F`];
+    assert.equal(exec(["icacls", file, ...onlyMine]).code, 0);
+    assert.notEqual(exec(["icacls", file]).stdout, inherited);
+    assertKept(home, (path) => exec(["icacls", path]).stdout);
+  });
+}

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { Home, mounted, reportOf } from "../support/home.ts";
-import { BINARY, needsRoot } from "../support/process.ts";
+import { BINARY, exec, needsRoot, posixOnly } from "../support/process.ts";
 
-Deno.test("a dry run and status foresee a refusal, with advice that fits", () => {
+Deno.test("a dry run and status foresee a refusal, with advice that fits", posixOnly, () => {
   for (
     const [code, advice, damage] of [
       ["read-only", /^Make it writable/, (file) => fs.chmodSync(file, 0o444)],
@@ -58,4 +58,27 @@ Deno.test("a writable home under a read-only mount is written to", needsRoot("un
   const sync = ["/bin/sh", "-c", 'HOME=$INNER "$0" sync', BINARY];
   assert.equal(mounted(home, script, sync, { env }).code, 0);
   assert.ok(home.has(".claude/settings.json"));
+});
+
+const MACOS = Deno.build.os === "darwin";
+
+Deno.test("a locked file is refused, also by a dry run, and no copy of it stays", {
+  ignore: !MACOS && needsRoot("chattr").ignore,
+}, () => {
+  using home = new Home().with("claude");
+  const file = home.write(".claude/settings.json", "{}");
+  const [lock, unlock] = MACOS
+    ? [["chflags", "uchg"], ["chflags", "nouchg"]]
+    : [["chattr", "+i"], ["chattr", "-i"]];
+  assert.equal(exec([...lock, file]).code, 0);
+  try {
+    for (const command of [["sync", "--dry-run"], ["status"], ["sync"]]) {
+      const { code, problems } = home.report("claude", ...command);
+      assert.deepEqual([code, problems[0].code], [1, "locked"]);
+      assert.match(problems[0].fix, /^Unlock it/);
+    }
+    assert.deepEqual(fs.readdirSync(home.path(".claude")).sort(), ["rules", "settings.json"]);
+  } finally {
+    exec([...unlock, file]);
+  }
 });
