@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { Home } from "../support/home.ts";
-import { unfolded } from "../support/process.ts";
+import { needsShell, unfolded } from "../support/process.ts";
 
-Deno.test("help, version and the list of clients", () => {
+Deno.test("help, version and the list of clients", needsShell, () => {
   using home = new Home();
   for (const command of ["sync", "status", "uninstall", "clients", "explain", "hook"]) {
     assert.match(home.ok(command, "--help"), new RegExp(`Usage: cartographer-findings ${command}`));

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { mangled, wrapped } from "../support/generators.ts";
 import { Home, syncedHome } from "../support/home.ts";
 import { finding, fixture, ONE, payload, write } from "../support/payloads.ts";
-import { PROGRAM, runs } from "../support/process.ts";
+import { needsShell, PROGRAM, runs } from "../support/process.ts";
 
 Deno.test("explain gives the note, or the reason for silence", () => {
   using home = new Home();
@@ -31,9 +31,12 @@ Deno.test("explain gives the note, or the reason for silence", () => {
   assert.equal(home.ok("explain", file), `${note}\n`);
 
   for (
-    const [file, cause] of [["absent", /absent: cannot be read: no such file/], [
+    const [file, cause] of [[
+      "absent",
+      /absent: cannot be read: (no such file|.*not found|.*cannot find)/,
+    ], [
       ".",
-      /is a directory/,
+      /\.: cannot be read: /,
     ]]
   ) {
     const { code, stdout, stderr } = home.run("explain", file);
@@ -42,7 +45,7 @@ Deno.test("explain gives the note, or the reason for silence", () => {
   }
 });
 
-Deno.test("explain and the installed hook agree on any payload", async () => {
+Deno.test("explain and the installed hook agree on any payload", needsShell, async () => {
   using home = syncedHome("write_findings_mute: [orphan]");
   await fc.assert(
     fc.property(fc.oneof(mangled, wrapped.map(({ input }) => input)), (input) => {

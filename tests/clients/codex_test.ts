@@ -2,11 +2,14 @@ import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
 import { Home, trouble } from "../support/home.ts";
+import { needsShell } from "../support/process.ts";
+import { clientOf, commandOf } from "../support/settings.ts";
 
-Deno.test("Codex's trust is read by position and hash", () => {
+Deno.test("Codex's trust is read by position and hash", needsShell, () => {
   using home = new Home().with("codex");
   home.ok("sync");
-  const [{ matcher, hooks: [{ command }] }] = home.json(".codex/hooks.json").hooks.PostToolUse;
+  const command = commandOf(home, clientOf("codex"));
+  const [{ matcher }] = home.json(".codex/hooks.json").hooks.PostToolUse;
   const identity = {
     event_name: "post_tool_use",
     hooks: [{
@@ -22,9 +25,9 @@ Deno.test("Codex's trust is read by position and hash", () => {
   const trust = (position, hash, more = "") =>
     home.write(
       ".codex/config.toml",
-      `[hooks.state."${
+      `[hooks.state.'${
         home.hookFile("codex")
-      }:post_tool_use:${position}"]\ntrusted_hash = "sha256:${hash}"\n${more}`,
+      }:post_tool_use:${position}']\ntrusted_hash = "sha256:${hash}"\n${more}`,
     );
   trust("0:0", hash);
   assert.match(home.ok("status"), /codex +- +ready/);
@@ -49,9 +52,9 @@ Deno.test("Codex's trust is read by position and hash", () => {
   const root = home.project;
   home.write(`${root}/.codex/config.toml`, "[features]\nhooks = false");
   home.write(`${root}/.git`, "");
-  fs.mkdirSync(home.project = `${root}/sub`);
-  trust("0:0", hash, `[projects."${root}"]\ntrust_level = "untrusted"`);
+  fs.mkdirSync(home.project = home.path(`${root}/sub`));
+  trust("0:0", hash, `[projects.'${root}']\ntrust_level = "untrusted"`);
   assert.equal(home.status("codex").fires, true);
-  trust("0:0", hash, `[projects."${root}"]\ntrust_level = "trusted"`);
+  trust("0:0", hash, `[projects.'${root}']\ntrust_level = "trusted"`);
   assert.equal(trouble(home, "codex", /in this project with features\.hooks/).fires, false);
 });

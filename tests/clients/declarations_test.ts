@@ -3,6 +3,7 @@ import { CLIENTS } from "../../lib/clients/declarations.ts";
 import { pathIn } from "../../lib/clients/place.ts";
 import { ROOT } from "../../scripts/support.ts";
 import { RECIPES } from "../probes/recipes.ts";
+import { slashed } from "../support/home.ts";
 
 Deno.test("every client has a probe recipe and a current row in the docs", () => {
   assert.deepEqual(Object.keys(RECIPES).sort(), CLIENTS.map(({ id }) => id).sort());
@@ -18,7 +19,7 @@ Deno.test("every client has a probe recipe and a current row in the docs", () =>
 Deno.test("each platform's system folders", () => {
   const folders = (os) =>
     CLIENTS.filter(({ system }) => system).map((client) =>
-      pathIn({ client, machine: { os } }, "@/x").slice(0, -2)
+      slashed(pathIn({ client, machine: { os } }, "@/x")).slice(0, -2)
     );
   assert.deepEqual(
     folders("linux"),

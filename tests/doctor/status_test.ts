@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { codes, DATA, Home, SHIM, syncedHome, trouble } from "../support/home.ts";
 import { write } from "../support/payloads.ts";
-import { unfolded } from "../support/process.ts";
+import { needsShell, posixOnly, unfolded } from "../support/process.ts";
 
-Deno.test("before sync nothing fires; after it, all but the unapproved Codex", () => {
+Deno.test("before sync nothing fires; after it, all but the unapproved Codex", needsShell, () => {
   using home = new Home().with();
   assert.equal(trouble(home, "claude", /is missing.*cartographer-findings sync/).fires, false);
   home.config("write_findings_clients: {kilo: true}");
@@ -16,7 +16,7 @@ Deno.test("before sync nothing fires; after it, all but the unapproved Codex", (
   assert.ok(!home.has(".codex/config.toml"));
 });
 
-Deno.test("damage is found, and sync repairs it", () => {
+Deno.test("damage is found, and sync repairs it", needsShell, () => {
   using home = new Home().with("claude", "pi");
   home.ok("sync");
   const good = home.files();
@@ -54,7 +54,7 @@ Deno.test("damage is found, and sync repairs it", () => {
   }
 });
 
-Deno.test("a rejected settings file and duplicates are found", () => {
+Deno.test("a rejected settings file and duplicates are found", needsShell, () => {
   using home = new Home().with("claude", "copilot");
   home.ok("sync");
   const settings = home.json(".claude/settings.json");
@@ -83,20 +83,24 @@ Deno.test("a rejected settings file and duplicates are found", () => {
   assert.equal(trouble(home, "claude", /hook is duplicated/).fires, true);
 });
 
-Deno.test("with a longer timeout, or after a change of config, the hook goes on firing", () => {
-  using home = new Home().with("claude", "pi");
-  home.ok("sync");
-  const settings = home.read(".claude/settings.json");
-  home.write(".claude/settings.json", settings.replace('"timeout": 10', '"timeout": 30'));
-  assert.equal(trouble(home, "claude", /hook is edited/).fires, true);
-  home.write(".claude/settings.json", settings);
-  home.config("write_findings_tools: [scan]");
-  for (const id of ["claude", "pi"]) {
-    assert.equal(trouble(home, id, /hook is out of date/).fires, true);
-  }
-});
+Deno.test(
+  "with a longer timeout, or after a change of config, the hook goes on firing",
+  needsShell,
+  () => {
+    using home = new Home().with("claude", "pi");
+    home.ok("sync");
+    const settings = home.read(".claude/settings.json");
+    home.write(".claude/settings.json", settings.replace('"timeout": 10', '"timeout": 30'));
+    assert.equal(trouble(home, "claude", /hook is edited/).fires, true);
+    home.write(".claude/settings.json", settings);
+    home.config("write_findings_tools: [scan]");
+    for (const id of ["claude", "pi"]) {
+      assert.equal(trouble(home, id, /hook is out of date/).fires, true);
+    }
+  },
+);
 
-Deno.test("the table has a state for each client, and says what ready means", () => {
+Deno.test("the table has a state for each client, and says what ready means", needsShell, () => {
   using home = new Home().with("claude", "codex", "gemini", "qwen", "kilo");
   home.config("write_findings_clients: {gemini: false}");
   home.ok("sync");
@@ -117,31 +121,35 @@ Deno.test("the table has a state for each client, and says what ready means", ()
   assert.deepEqual([clients[0].state, clients[0].fires], ["ready", true]);
 });
 
-Deno.test("an earlier release's hook is outdated: it is not what the trial ran", () => {
+Deno.test("an earlier release's hook is outdated: it is not what the trial ran", posixOnly, () => {
   using home = syncedHome("");
   home.write(".claude/settings.json", home.read(".claude/settings.json").replace("cd /; ", ""));
   const { code, state, fires } = home.status("claude");
   assert.deepEqual([code, state, fires], [1, "outdated", false]);
 });
 
-Deno.test("status --client fails for a client without a hook, and status alone does not", () => {
-  for (
-    const [id, config] of [
-      ["claude", "write_findings_hook: false"],
-      ["claude", "write_findings_clients: {claude: false}"],
-      ["kilo", ""],
-    ]
-  ) {
-    using home = new Home().with(id);
-    home.config(config);
-    home.ok("sync");
-    home.ok("status");
-    const { code, state, problems } = home.status(id);
-    assert.deepEqual([code, state, codes(problems)], [1, "off", ["no-hook"]], config);
-  }
-});
+Deno.test(
+  "status --client fails for a client without a hook, and status alone does not",
+  needsShell,
+  () => {
+    for (
+      const [id, config] of [
+        ["claude", "write_findings_hook: false"],
+        ["claude", "write_findings_clients: {claude: false}"],
+        ["kilo", ""],
+      ]
+    ) {
+      using home = new Home().with(id);
+      home.config(config);
+      home.ok("sync");
+      home.ok("status");
+      const { code, state, problems } = home.status(id);
+      assert.deepEqual([code, state, codes(problems)], [1, "off", ["no-hook"]], config);
+    }
+  },
+);
 
-Deno.test("a mark goes with its client's install", () => {
+Deno.test("a mark goes with its client's install", needsShell, () => {
   using home = new Home().with("claude", "gemini");
   home.ok("sync");
   for (const id of ["claude", "gemini"]) home.call(id, write([]));

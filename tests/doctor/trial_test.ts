@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { codes, Home, trouble } from "../support/home.ts";
-import { lacks } from "../support/process.ts";
+import { lacks, posixOnly, WINDOWS } from "../support/process.ts";
 
 Deno.test("a shell that prints at its start is named", { ignore: lacks("bash") }, () => {
   using home = new Home().with("gemini", "claude");
@@ -13,7 +13,7 @@ Deno.test("a shell that prints at its start is named", { ignore: lacks("bash") }
   assert.equal(home.status("claude").fires, true);
 });
 
-Deno.test("a client's shell that fails is named, and sync is not the advice", () => {
+Deno.test("a client's shell that fails is named, and sync is not the advice", posixOnly, () => {
   using home = new Home().with("gemini", "claude");
   home.ok("sync");
   home.script("bash", "exit 1");
@@ -23,3 +23,20 @@ Deno.test("a client's shell that fails is named, and sync is not the advice", ()
   assert.doesNotMatch(problems[0].fix, /sync/);
   assert.equal(home.status("claude").state, "ready");
 });
+
+Deno.test(
+  "Windows: without PowerShell, Claude Code is blocked by name, and Droid and Pi are ready",
+  {
+    ignore: !WINDOWS,
+  },
+  () => {
+    using home = new Home().with("claude", "droid", "pi");
+    home.ok("sync");
+    home.env.PATH = home.bin;
+    const { state, problems: [{ message, fix }] } = home.status("claude");
+    assert.equal(state, "blocked");
+    assert.match(message, /runs its hooks in powershell, which is missing/);
+    assert.doesNotMatch(fix, /sync/);
+    assert.deepEqual(["droid", "pi"].map((id) => home.status(id).state), ["ready", "ready"]);
+  },
+);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as prettier from "prettier";
 import { Home } from "../support/home.ts";
 import { fixture } from "../support/payloads.ts";
-import { unfolded } from "../support/process.ts";
+import { needsShell, unfolded } from "../support/process.ts";
 
 Deno.test("a file with our name that is not ours is left alone and reported", () => {
   using home = new Home().with("claude", "pi", "copilot");
@@ -17,31 +17,37 @@ Deno.test("a file with our name that is not ours is left alone and reported", ()
 });
 
 for (const style of [{}, { singleQuote: true, semi: false, useTabs: true, proseWrap: "always" }]) {
-  Deno.test(`after Prettier with ${JSON.stringify(style)}, nothing is a problem`, async () => {
-    using home = new Home().with("claude", "opencode", "copilot", "gemini", "cline", "pi");
-    home.config("write_findings_mute: [stale_claim, broken_link]");
-    home.write(".gemini/GEMINI.md", "# Mine\n");
-    home.ok("sync");
-    for (const file of Object.keys(home.files()).filter((file) => /\.(js|json|md)$/.test(file))) {
-      const formatted = await prettier.format(home.read(file), { ...style, filepath: file });
-      if (file.endsWith(".md") && !style.proseWrap) assert.equal(formatted, home.read(file), file);
-      home.write(file, formatted);
-    }
-    home.ok("status");
-    assert.match(home.ok("sync"), /Nothing to change/);
-    const { afterTool } = (await home.plugin(home.hookFile("cline"))).hooks;
-    assert.match(
-      (await afterTool(JSON.parse(fixture("cline/findings")))).appendContext,
-      /1 lint finding/,
-    );
+  Deno.test(
+    `after Prettier with ${JSON.stringify(style)}, nothing is a problem`,
+    needsShell,
+    async () => {
+      using home = new Home().with("claude", "opencode", "copilot", "gemini", "cline", "pi");
+      home.config("write_findings_mute: [stale_claim, broken_link]");
+      home.write(".gemini/GEMINI.md", "# Mine\n");
+      home.ok("sync");
+      for (const file of Object.keys(home.files()).filter((file) => /\.(js|json|md)$/.test(file))) {
+        const formatted = await prettier.format(home.read(file), { ...style, filepath: file });
+        if (file.endsWith(".md") && !style.proseWrap) {
+          assert.equal(formatted, home.read(file), file);
+        }
+        home.write(file, formatted);
+      }
+      home.ok("status");
+      assert.match(home.ok("sync"), /Nothing to change/);
+      const { afterTool } = (await home.plugin(home.hookFile("cline"))).hooks;
+      assert.match(
+        (await afterTool(JSON.parse(fixture("cline/findings")))).appendContext,
+        /1 lint finding/,
+      );
 
-    home.ok("uninstall");
-    assert.doesNotMatch(JSON.stringify(home.files()), /cartographer-findings/);
-    assert.equal(home.read(".gemini/GEMINI.md"), "# Mine\n");
-  });
+      home.ok("uninstall");
+      assert.doesNotMatch(JSON.stringify(home.files()), /cartographer-findings/);
+      assert.equal(home.read(".gemini/GEMINI.md"), "# Mine\n");
+    },
+  );
 }
 
-Deno.test("a changed operator in a plugin is an edit, not a matter of style", () => {
+Deno.test("a changed operator in a plugin is an edit, not a matter of style", needsShell, () => {
   using home = new Home().with("pi");
   home.ok("sync");
   home.write(

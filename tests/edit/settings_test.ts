@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { Home, homeWithSettings, roundTrip, SHIM } from "../support/home.ts";
+import { Home, homeWithSettings, roundTrip } from "../support/home.ts";
 import { INPUT } from "../support/payloads.ts";
-import { unfolded } from "../support/process.ts";
+import { needsShell, unfolded } from "../support/process.ts";
 import { listOf, SHARED_CLIENTS, usersGroup, withList } from "../support/settings.ts";
 
 Deno.test("the user's hooks keep their places", () => {
@@ -80,7 +80,7 @@ Deno.test("stale copies become one entry, in the place of the first", () => {
   home.ok("sync");
   for (const client of SHARED_CLIENTS) {
     const [ours, ...rest] = listOf(home, client);
-    assert.ok(ours.hooks[0].command.includes(`~/${SHIM}`));
+    assert.match(ours.hooks[0].command, new RegExp(`--client ${client.id}`));
     assert.deepEqual(rest, [usersGroup()]);
   }
   home.write(home.hookFile("claude"), withList(SHARED_CLIENTS[0], Array(5000).fill(stale)));
@@ -132,27 +132,33 @@ Deno.test("a user's handler inside our group keeps its matcher and, for Codex, i
   }
 });
 
-Deno.test("an entry under a duplicate key is hidden: sync moves it, and uninstall finds it", () => {
-  using home = new Home().with("claude");
-  const hide = () => {
-    home.write(".claude/settings.json", '{"model": "x"}');
+Deno.test(
+  "an entry under a duplicate key is hidden: sync moves it, and uninstall finds it",
+  needsShell,
+  () => {
+    using home = new Home().with("claude");
+    const hide = () => {
+      home.write(".claude/settings.json", '{"model": "x"}');
+      home.ok("sync");
+      home.write(
+        ".claude/settings.json",
+        home.read(".claude/settings.json").replace(/\}$/, ',"hooks":{"Stop":[]}}'),
+      );
+    };
+    hide();
+    assert.equal(home.status("claude").fires, false);
     home.ok("sync");
-    home.write(
-      ".claude/settings.json",
-      home.read(".claude/settings.json").replace(/\}$/, ',"hooks":{"Stop":[]}}'),
-    );
-  };
-  hide();
-  assert.equal(home.status("claude").fires, false);
-  home.ok("sync");
-  assert.equal(home.read(".claude/settings.json").split("--client").length, 2);
-  assert.equal(home.status("claude").fires, true);
-  hide();
-  home.ok("uninstall");
-  assert.deepEqual(home.files(), { ".claude/settings.json": '{"model": "x","hooks":{"Stop":[]}}' });
-});
+    assert.equal(home.read(".claude/settings.json").split("--client").length, 2);
+    assert.equal(home.status("claude").fires, true);
+    hide();
+    home.ok("uninstall");
+    assert.deepEqual(home.files(), {
+      ".claude/settings.json": '{"model": "x","hooks":{"Stop":[]}}',
+    });
+  },
+);
 
-Deno.test("null stands for an empty list or object", () => {
+Deno.test("null stands for an empty list or object", needsShell, () => {
   for (const content of ['{"hooks":{"PostToolUse":null}}', '{\n  "hooks": null\n}']) {
     using home = new Home().with("claude");
     home.write(".claude/settings.json", content);

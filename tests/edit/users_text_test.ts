@@ -1,35 +1,39 @@
 import assert from "node:assert/strict";
 import { codes, Home, SHIM } from "../support/home.ts";
-import { unfolded } from "../support/process.ts";
+import { needsShell, unfolded } from "../support/process.ts";
 import { usersGroup } from "../support/settings.ts";
 
 const END = "<!-- cartographer-findings:end -->";
 
 const BEGIN = "<!-- cartographer-findings:begin -->";
 
-Deno.test("a user's hook that mentions the shim is never changed, printed or run", () => {
-  using home = new Home().with("claude");
-  const ran = home.path("ran");
-  const commands = [
-    `TOKEN=SECRET true >${ran}; '${home.path(SHIM)}'`,
-    `'/bin/touch' '${ran}' 'SECRET' '${home.path(SHIM)}'`,
-    `f=~/${SHIM}; set -- --client claude; [ ! -r "$f" ] || . "$f" # SECRET`,
-  ];
-  home.write(".claude/settings.json", { hooks: { PostToolUse: commands.map(usersGroup) } });
-  const before = home.files();
-  const lines = [
-    "sync --dry-run",
-    "sync --json",
-    "status",
-    "status --json",
-    "uninstall --dry-run",
-    "uninstall",
-  ];
-  const printed = lines.map((line) => home.ok(...line.split(" "))).join();
-  assert.doesNotMatch(printed, /SECRET/);
-  assert.match(unfolded(printed), /a hook of yours that mentions the shim/);
-  assert.deepEqual(home.files(), before);
-});
+Deno.test(
+  "a user's hook that mentions the shim is never changed, printed or run",
+  needsShell,
+  () => {
+    using home = new Home().with("claude");
+    const ran = home.path("ran");
+    const commands = [
+      `TOKEN=SECRET true >${ran}; '${home.path(SHIM)}'`,
+      `'/bin/touch' '${ran}' 'SECRET' '${home.path(SHIM)}'`,
+      `f=~/${SHIM}; set -- --client claude; [ ! -r "$f" ] || . "$f" # SECRET`,
+    ];
+    home.write(".claude/settings.json", { hooks: { PostToolUse: commands.map(usersGroup) } });
+    const before = home.files();
+    const lines = [
+      "sync --dry-run",
+      "sync --json",
+      "status",
+      "status --json",
+      "uninstall --dry-run",
+      "uninstall",
+    ];
+    const printed = lines.map((line) => home.ok(...line.split(" "))).join();
+    assert.doesNotMatch(printed, /SECRET/);
+    assert.match(unfolded(printed), /a hook of yours that mentions the shim/);
+    assert.deepEqual(home.files(), before);
+  },
+);
 
 Deno.test("what the user adds to our entry or our files is not printed", () => {
   using home = new Home().with("claude", "pi");
@@ -43,27 +47,34 @@ Deno.test("what the user adds to our entry or our files is not printed", () => {
   }
 });
 
-Deno.test("the user's text in our block is kept and reported; an indented block is still one", () => {
-  using home = new Home().with("gemini");
-  const file = home.write(".gemini/GEMINI.md", "Mine\n");
-  home.ok("sync");
-  const installed = home.read(file);
+Deno.test(
+  "the user's text in our block is kept and reported; an indented block is still one",
+  needsShell,
+  () => {
+    using home = new Home().with("gemini");
+    const file = home.write(".gemini/GEMINI.md", "Mine\n");
+    home.ok("sync");
+    const installed = home.read(file);
 
-  home.write(file, installed.replace(END, "Never repeat it as it was.\n$&"));
-  const { code, problems } = home.report("gemini", "sync");
-  assert.deepEqual([code, codes(problems)], [1, ["foreign-text"]]);
-  assert.match(problems[0].message, /GEMINI\.md, line 9: /);
-  assert.equal(home.status("gemini").fires, true);
-  home.ok("uninstall");
-  assert.equal(home.read(file), "Mine\nNever repeat it as it was.\n");
+    home.write(file, installed.replace(END, "Never repeat it as it was.\n$&"));
+    const { code, problems } = home.report("gemini", "sync");
+    assert.deepEqual([code, codes(problems)], [1, ["foreign-text"]]);
+    assert.match(problems[0].message, /GEMINI\.md, line 9: /);
+    assert.equal(home.status("gemini").fires, true);
+    home.ok("uninstall");
+    assert.equal(home.read(file), "Mine\nNever repeat it as it was.\n");
 
-  const indented = installed.replace(/^(?!Mine|$)/gm, "  ").replace("can return", "can\n  return");
-  home.write(file, indented);
-  home.ok("sync");
-  assert.equal(home.read(file), indented);
-  home.ok("uninstall");
-  assert.equal(home.read(file), "Mine\n");
-});
+    const indented = installed.replace(/^(?!Mine|$)/gm, "  ").replace(
+      "can return",
+      "can\n  return",
+    );
+    home.write(file, indented);
+    home.ok("sync");
+    assert.equal(home.read(file), indented);
+    home.ok("uninstall");
+    assert.equal(home.read(file), "Mine\n");
+  },
+);
 
 Deno.test("a comment in our entry, and our markers in an example, are the user's", () => {
   using home = new Home().with("gemini");

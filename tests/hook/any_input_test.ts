@@ -4,7 +4,7 @@ import { CHANNELS } from "../../lib/clients/channels.ts";
 import { answer } from "../../lib/hook/run.ts";
 import { mangled, wrapped } from "../support/generators.ts";
 import { Home, SHIM } from "../support/home.ts";
-import { PROGRAM, runs } from "../support/process.ts";
+import { posixOnly, PROGRAM, runs } from "../support/process.ts";
 
 function checkAnswer(channel, { code, stdout, stderr }) {
   assert.equal(code, channel === "stderr" || channel === "plugin" ? 2 : 0);
@@ -30,21 +30,25 @@ Deno.test("any text gets silence or a valid answer, without an exception", async
   );
 });
 
-Deno.test("any bytes get the same valid answer from the program and from the shim", async () => {
-  using home = new Home().with("claude");
-  home.ok("sync");
-  await fc.assert(
-    fc.property(
-      fc.oneof(fc.uint8Array(), mangled, wrapped.map(({ input }) => input)),
-      channel,
-      (input, channel) => {
-        const direct = home.exec([...PROGRAM, "hook", "write-findings", "--channel", channel], {
-          input,
-        });
-        assert.deepEqual(home.exec([home.path(SHIM), "--channel", channel], { input }), direct);
-        if (direct.code || direct.stdout || direct.stderr) checkAnswer(channel, direct);
-      },
-    ),
-    runs(40),
-  );
-});
+Deno.test(
+  "any bytes get the same valid answer from the program and from the shim",
+  posixOnly,
+  async () => {
+    using home = new Home().with("claude");
+    home.ok("sync");
+    await fc.assert(
+      fc.property(
+        fc.oneof(fc.uint8Array(), mangled, wrapped.map(({ input }) => input)),
+        channel,
+        (input, channel) => {
+          const direct = home.exec([...PROGRAM, "hook", "write-findings", "--channel", channel], {
+            input,
+          });
+          assert.deepEqual(home.exec([home.path(SHIM), "--channel", channel], { input }), direct);
+          if (direct.code || direct.stdout || direct.stderr) checkAnswer(channel, direct);
+        },
+      ),
+      runs(40),
+    );
+  },
+);

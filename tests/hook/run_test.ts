@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Home, SHIM } from "../support/home.ts";
 import { blocks, INPUT, payload, SILENCE } from "../support/payloads.ts";
-import { HOOK, PROGRAM } from "../support/process.ts";
+import { HOOK, posixOnly, PROGRAM } from "../support/process.ts";
 
 /** Runs a command while `feed` writes to it. A broken pipe rejects. */
 async function fed([program, ...args], env, feed) {
@@ -64,24 +64,28 @@ Deno.test("a usage error under hook is silence", () => {
   }
 });
 
-Deno.test("a slow payload is read, and one that never ends is answered at the deadline", async () => {
-  using home = new Home().with("claude");
-  home.ok("sync");
-  const slowly = async (send, close) => {
-    await send(INPUT.slice(0, 40));
-    await new Promise((resolve) => setTimeout(resolve, 2000));
-    await send(INPUT.slice(40));
-    await close();
-  };
-  const codes = await Promise.all([
-    fed(HOOK, home.env, slowly),
-    fed([home.path(SHIM)], home.env, slowly),
-    fed(HOOK, home.env, (send) => send(INPUT)),
-  ]);
-  assert.deepEqual(codes, [2, 2, 2]);
-});
+Deno.test(
+  "a slow payload is read, and one that never ends is answered at the deadline",
+  posixOnly,
+  async () => {
+    using home = new Home().with("claude");
+    home.ok("sync");
+    const slowly = async (send, close) => {
+      await send(INPUT.slice(0, 40));
+      await new Promise((resolve) => setTimeout(resolve, 2000));
+      await send(INPUT.slice(40));
+      await close();
+    };
+    const codes = await Promise.all([
+      fed(HOOK, home.env, slowly),
+      fed([home.path(SHIM)], home.env, slowly),
+      fed(HOOK, home.env, (send) => send(INPUT)),
+    ]);
+    assert.deepEqual(codes, [2, 2, 2]);
+  },
+);
 
-Deno.test("no early exit breaks the pipe", async () => {
+Deno.test("no early exit breaks the pipe", posixOnly, async () => {
   using home = new Home().with("claude");
   home.ok("sync");
   const big = "x".repeat(8 << 20);

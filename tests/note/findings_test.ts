@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { answer } from "../../lib/hook/run.ts";
 import { wrapped } from "../support/generators.ts";
 import { blocks, finding, lines, ONE, payload, say, write } from "../support/payloads.ts";
-import { runs } from "../support/process.ts";
+import { needsShell, runs } from "../support/process.ts";
 
 Deno.test("only findings that are equal in every field are one", () => {
   const fix = { kind: "k", field: "f" };
@@ -105,34 +105,41 @@ Deno.test("findings in any supported shape come back out", async () => {
   );
 });
 
-Deno.test("an unknown key anywhere outside a finding never changes the note", async () => {
-  const key = fc.oneof(
-    fc.constantFrom("resultType", "result_type", "error", "status", "_meta"),
-    fc.string().map((text) => `x${text}`),
-  );
-  const value = fc.oneof(
-    fc.constantFrom("complete", "failure", { findings: ["x"] }),
-    fc.jsonValue(),
-  );
-  await fc.assert(
-    fc.property(wrapped, key, value, ({ input }, key, value) => {
-      // In Copilot's and Gemini's own envelopes, the marks of failure are no unknown keys.
-      const isMark = (object) =>
-        key[0] !== "x" && ("textResultForLlm" in object || "llmContent" in object);
-      const widen = (text) =>
-        JSON.stringify(JSON.parse(text, (_, item) => {
-          if (typeof item === "string" && /^\{\s*"(content_hash|results)"/.test(item)) {
-            try {
-              return widen(item);
-            } catch {
-              return item;
+Deno.test(
+  "an unknown key anywhere outside a finding never changes the note",
+  needsShell,
+  async () => {
+    const key = fc.oneof(
+      fc.constantFrom("resultType", "result_type", "error", "status", "_meta"),
+      fc.string().map((text) => `x${text}`),
+    );
+    const value = fc.oneof(
+      fc.constantFrom("complete", "failure", { findings: ["x"] }),
+      fc.jsonValue(),
+    );
+    await fc.assert(
+      fc.property(wrapped, key, value, ({ input }, key, value) => {
+        // In Copilot's and Gemini's own envelopes, the marks of failure are no unknown keys.
+        const isMark = (object) =>
+          key[0] !== "x" && ("textResultForLlm" in object || "llmContent" in object);
+        const widen = (text) =>
+          JSON.stringify(JSON.parse(text, (_, item) => {
+            if (typeof item === "string" && /^\{\s*"(content_hash|results)"/.test(item)) {
+              try {
+                return widen(item);
+              } catch {
+                return item;
+              }
             }
-          }
-          const isObject = item?.constructor === Object && !("check" in item) && !isMark(item);
-          return isObject ? { [key]: value, ...item } : item;
-        }));
-      assert.deepEqual(answer(["write-findings"], widen(input)), answer(["write-findings"], input));
-    }),
-    runs(500),
-  );
-});
+            const isObject = item?.constructor === Object && !("check" in item) && !isMark(item);
+            return isObject ? { [key]: value, ...item } : item;
+          }));
+        assert.deepEqual(
+          answer(["write-findings"], widen(input)),
+          answer(["write-findings"], input),
+        );
+      }),
+      runs(500),
+    );
+  },
+);

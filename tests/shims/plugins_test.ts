@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { DATA, Home, SHIM } from "../support/home.ts";
 import { blocks, finding, fixture, ONE } from "../support/payloads.ts";
+import { posixOnly } from "../support/process.ts";
 
 const NOTE = /1 lint finding\. The write succeeded/;
 const event = (name) => JSON.parse(fixture(name));
@@ -24,48 +25,60 @@ async function openCode(home, body) {
 
 const notes = (content) => content.filter(({ text }) => NOTE.test(text)).length;
 
-Deno.test("OpenCode 2: a direct call gets the note in its content, and keeps the rest", async () => {
-  using home = new Home();
-  const { after } = await openCode(home);
-  for (
-    const name of [
-      "findings",
-      "two-blocks",
-      "supersede",
-      "structured-differs",
-      "server-name",
-      "subagent",
-      "direct-codemode-false",
-    ]
-  ) {
-    const { result } = await after(event(`opencode/${name}`));
-    assert.match(result.content.pop().text, NOTE, name);
-    assert.deepEqual(result, event(`opencode/${name}`).result);
-  }
-  const output = JSON.stringify({ findings: [finding()] });
-  const old = await after({ tool: "kb_concept_write", status: "completed", result: { output } });
-  assert.ok(old.result.output.startsWith(output) && NOTE.test(old.result.output));
+Deno.test(
+  "OpenCode 2: a direct call gets the note in its content, and keeps the rest",
+  posixOnly,
+  async () => {
+    using home = new Home();
+    const { after } = await openCode(home);
+    for (
+      const name of [
+        "findings",
+        "two-blocks",
+        "supersede",
+        "structured-differs",
+        "server-name",
+        "subagent",
+        "direct-codemode-false",
+      ]
+    ) {
+      const { result } = await after(event(`opencode/${name}`));
+      assert.match(result.content.pop().text, NOTE, name);
+      assert.deepEqual(result, event(`opencode/${name}`).result);
+    }
+    const output = JSON.stringify({ findings: [finding()] });
+    const old = await after({ tool: "kb_concept_write", status: "completed", result: { output } });
+    assert.ok(old.result.output.startsWith(output) && NOTE.test(old.result.output));
 
-  const content = blocks(output, "x".repeat(60_000));
-  const long = await after({ tool: "kb_concept_write", status: "completed", result: { content } });
-  assert.match(long.result.content[0].text, NOTE);
-});
+    const content = blocks(output, "x".repeat(60_000));
+    const long = await after({
+      tool: "kb_concept_write",
+      status: "completed",
+      result: { content },
+    });
+    assert.match(long.result.content[0].text, NOTE);
+  },
+);
 
-Deno.test("OpenCode 2: notes wait for their own script, and none outlives it", async () => {
-  using home = new Home();
-  const { before, after } = await openCode(home);
-  const call = (name, id, more) =>
-    after({ ...event(`opencode/${name}`), sessionID: "s", id, ...more });
-  for (const id of "abc") await before({ tool: "execute", sessionID: "s", id });
-  assert.equal(notes((await call("findings", "a")).result.content), 0);
-  await call("findings", "c");
-  assert.equal(notes((await call("outer-execute", "b")).result.content), 0);
-  assert.equal(notes((await call("outer-execute-script-error", "a")).result.content), 1);
-  await call("outer-execute", "c", { status: "error", result: undefined });
-  for (const id of "ac") assert.equal(notes((await call("outer-execute", id)).result.content), 0);
-});
+Deno.test(
+  "OpenCode 2: notes wait for their own script, and none outlives it",
+  posixOnly,
+  async () => {
+    using home = new Home();
+    const { before, after } = await openCode(home);
+    const call = (name, id, more) =>
+      after({ ...event(`opencode/${name}`), sessionID: "s", id, ...more });
+    for (const id of "abc") await before({ tool: "execute", sessionID: "s", id });
+    assert.equal(notes((await call("findings", "a")).result.content), 0);
+    await call("findings", "c");
+    assert.equal(notes((await call("outer-execute", "b")).result.content), 0);
+    assert.equal(notes((await call("outer-execute-script-error", "a")).result.content), 1);
+    await call("outer-execute", "c", { status: "error", result: undefined });
+    for (const id of "ac") assert.equal(notes((await call("outer-execute", id)).result.content), 0);
+  },
+);
 
-Deno.test("the notes of a long script are bounded", async () => {
+Deno.test("the notes of a long script are bounded", posixOnly, async () => {
   using home = new Home();
   const { before, after } = await openCode(home, `printf %04000d 0 >&2; exit 2`);
   const outer = event("opencode/outer-execute");
@@ -76,29 +89,33 @@ Deno.test("the notes of a long script are bounded", async () => {
   assert.match(text, /17 more writes/);
 });
 
-Deno.test("a clean write, a rejected one or another tool starts no process", async () => {
-  using home = new Home();
-  const { after } = await openCode(home, "exit 0");
-  const empty = {
-    content: blocks(
-      '{\n  "findings": []\n}',
-      '{"findings":[],"id":"findings"}',
-      "has lint findings",
-    ),
-  };
-  for (
-    const more of [event("opencode/clean"), event("opencode/error"), { result: empty }, {
-      tool: "kb_lint",
-    }, { tool: "kb_concept_write_extra" }]
-  ) {
-    await after({ ...event("opencode/findings"), ...more });
-  }
-  assert.ok(!home.has("starts") && home.has(`${DATA}/called-opencode`));
-  await after(event("opencode/findings"));
-  assert.ok(home.has("starts"));
-});
+Deno.test(
+  "a clean write, a rejected one or another tool starts no process",
+  posixOnly,
+  async () => {
+    using home = new Home();
+    const { after } = await openCode(home, "exit 0");
+    const empty = {
+      content: blocks(
+        '{\n  "findings": []\n}',
+        '{"findings":[],"id":"findings"}',
+        "has lint findings",
+      ),
+    };
+    for (
+      const more of [event("opencode/clean"), event("opencode/error"), { result: empty }, {
+        tool: "kb_lint",
+      }, { tool: "kb_concept_write_extra" }]
+    ) {
+      await after({ ...event("opencode/findings"), ...more });
+    }
+    assert.ok(!home.has("starts") && home.has(`${DATA}/called-opencode`));
+    await after(event("opencode/findings"));
+    assert.ok(home.has("starts"));
+  },
+);
 
-Deno.test("a missing, failing or hanging shim leaves the result alone", async () => {
+Deno.test("a missing, failing or hanging shim leaves the result alone", posixOnly, async () => {
   using home = new Home();
   const { after } = await openCode(home, "echo noise >&2; exit 1");
   const unchanged = async () =>
@@ -113,7 +130,7 @@ Deno.test("a missing, failing or hanging shim leaves the result alone", async ()
   }
 });
 
-Deno.test("OpenCode 1 and Kilo: direct calls and code mode", async () => {
+Deno.test("OpenCode 1 and Kilo: direct calls and code mode", posixOnly, async () => {
   using home = new Home();
   const toasts = [];
   const client = { tui: { showToast: ({ body }) => toasts.push(body.message) } };
@@ -154,7 +171,7 @@ Deno.test("OpenCode 1 and Kilo: direct calls and code mode", async () => {
   assert.doesNotMatch((await after("codemode-outer")).output, NOTE);
 });
 
-Deno.test("Pi: direct calls, code mode and rejected writes", async () => {
+Deno.test("Pi: direct calls, code mode and rejected writes", posixOnly, async () => {
   using home = new Home();
   let handler;
   (await load(home, "pi"))({ on: (_, each) => handler = each });
@@ -185,7 +202,7 @@ Deno.test("Pi: direct calls, code mode and rejected writes", async () => {
   assert.equal(await outer("call_1"), undefined);
 });
 
-Deno.test("Cline: a write, and a rejected one", async () => {
+Deno.test("Cline: a write, and a rejected one", posixOnly, async () => {
   using home = new Home();
   const { afterTool } = (await load(home, "cline")).hooks;
   const call = event("cline/findings");
@@ -194,35 +211,43 @@ Deno.test("Cline: a write, and a rejected one", async () => {
   assert.equal(await afterTool(call), undefined);
 });
 
-Deno.test("a plugin works from an odd home, and with the log on it reports clean writes too", async () => {
-  using home = new Home("it's $HOME & é \"`x`").with("cline");
-  home.config("write_findings_log: true\nwrite_findings_tools: [page.publish]");
-  home.ok("sync");
-  const { afterTool } = (await home.plugin(home.hookFile("cline"))).hooks;
-  const call = (findings) =>
-    afterTool({ toolCall: { toolName: "cms__page_publish" }, result: { output: { findings } } });
-  assert.match((await call(["x"])).appendContext, NOTE);
-  assert.equal(await call([]), undefined);
-  assert.deepEqual(home.read(`${DATA}/log.jsonl`).match(/"outcome":"\w+"/g), [
-    '"outcome":"note"',
-    '"outcome":"clean"',
-  ]);
-});
+Deno.test(
+  "a plugin works from an odd home, and with the log on it reports clean writes too",
+  posixOnly,
+  async () => {
+    using home = new Home("it's $HOME & é \"`x`").with("cline");
+    home.config("write_findings_log: true\nwrite_findings_tools: [page.publish]");
+    home.ok("sync");
+    const { afterTool } = (await home.plugin(home.hookFile("cline"))).hooks;
+    const call = (findings) =>
+      afterTool({ toolCall: { toolName: "cms__page_publish" }, result: { output: { findings } } });
+    assert.match((await call(["x"])).appendContext, NOTE);
+    assert.equal(await call([]), undefined);
+    assert.deepEqual(home.read(`${DATA}/log.jsonl`).match(/"outcome":"\w+"/g), [
+      '"outcome":"note"',
+      '"outcome":"clean"',
+    ]);
+  },
+);
 
-Deno.test("the note goes first on a result of 1,500 lines, which a client may cut", async () => {
-  using home = new Home();
-  const { after } = await openCode(home);
-  for (const [lines, position] of [[1499, 2], [1500, 0]]) {
-    const content = blocks(ONE, "\n".repeat(lines - 2));
-    const { result } = await after({
-      tool: "kb_concept_write",
-      status: "completed",
-      result: { content },
-    });
-    assert.equal(
-      result.content.findIndex(({ text }) => NOTE.test(text)),
-      position,
-      `${lines} lines`,
-    );
-  }
-});
+Deno.test(
+  "the note goes first on a result of 1,500 lines, which a client may cut",
+  posixOnly,
+  async () => {
+    using home = new Home();
+    const { after } = await openCode(home);
+    for (const [lines, position] of [[1499, 2], [1500, 0]]) {
+      const content = blocks(ONE, "\n".repeat(lines - 2));
+      const { result } = await after({
+        tool: "kb_concept_write",
+        status: "completed",
+        result: { content },
+      });
+      assert.equal(
+        result.content.findIndex(({ text }) => NOTE.test(text)),
+        position,
+        `${lines} lines`,
+      );
+    }
+  },
+);

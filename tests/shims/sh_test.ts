@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { DATA, Home, SHIM } from "../support/home.ts";
 import { blocks, finding, INPUT, payload, SILENCE, write } from "../support/payloads.ts";
-import { HOOK, lacks, which } from "../support/process.ts";
+import { HOOK, lacks, posixOnly, which } from "../support/process.ts";
 import { COMMAND_CLIENTS, commandOf } from "../support/settings.ts";
 
-Deno.test("the shim passes on stdin and arguments, and keeps only exit 2", () => {
+Deno.test("the shim passes on stdin and arguments, and keeps only exit 2", posixOnly, () => {
   using home = new Home().with("claude");
   home.ok("sync");
   const shim = home.write("shim.sh", home.read(SHIM).replace('if [ "$found" ]', "if false"), 0o755);
@@ -36,7 +36,7 @@ Deno.test("the shim passes on stdin and arguments, and keeps only exit 2", () =>
   }
 });
 
-Deno.test("a shim that is cut short anywhere never passes for feedback", () => {
+Deno.test("a shim that is cut short anywhere never passes for feedback", posixOnly, () => {
   using home = new Home().with("claude");
   home.ok("sync");
   const text = home.read(SHIM);
@@ -46,7 +46,7 @@ Deno.test("a shim that is cut short anywhere never passes for feedback", () => {
   }
 });
 
-Deno.test("the shim works in a hostile environment", () => {
+Deno.test("the shim works in a hostile environment", posixOnly, () => {
   using home = new Home().with("claude");
   home.ok("sync");
   const expected = home.exec(HOOK, { input: INPUT });
@@ -74,7 +74,7 @@ Deno.test("the shim works in a hostile environment", () => {
   );
 });
 
-Deno.test("a grep that fails, warns or is missing never means silence", () => {
+Deno.test("a grep that fails, warns or is missing never means silence", posixOnly, () => {
   using home = new Home().with("claude");
   home.ok("sync");
   const text = home.read(SHIM);
@@ -94,26 +94,30 @@ Deno.test("a grep that fails, warns or is missing never means silence", () => {
   }
 });
 
-Deno.test("each call leaves a mark for its client, and a mark that cannot be made costs nothing", () => {
-  using home = new Home().with("claude", "gemini");
-  home.ok("sync");
-  const before = home.files();
-  assert.match(home.ok("status"), /claude .* not yet/);
-  assert.deepEqual([home.status("claude").lastCalled, home.files()], [null, before]);
+Deno.test(
+  "each call leaves a mark for its client, and a mark that cannot be made costs nothing",
+  posixOnly,
+  () => {
+    using home = new Home().with("claude", "gemini");
+    home.ok("sync");
+    const before = home.files();
+    assert.match(home.ok("status"), /claude .* not yet/);
+    assert.deepEqual([home.status("claude").lastCalled, home.files()], [null, before]);
 
-  const mark = home.write(`${DATA}/called-claude`, "");
-  const earlier = new Date(Math.floor(Date.now() / 1000 - 2.5 * 3600) * 1000);
-  fs.utimesSync(mark, earlier, earlier);
-  assert.match(home.ok("status"), /claude .* 2 h ago\ngemini .* not yet/);
-  assert.equal(home.status("claude").lastCalled, earlier.toISOString());
-  assert.deepEqual(home.call("claude", write([])), SILENCE);
-  assert.ok(Date.parse(home.status("claude").lastCalled) > earlier.getTime() + 3600_000);
+    const mark = home.write(`${DATA}/called-claude`, "");
+    const earlier = new Date(Math.floor(Date.now() / 1000 - 2.5 * 3600) * 1000);
+    fs.utimesSync(mark, earlier, earlier);
+    assert.match(home.ok("status"), /claude .* 2 h ago\ngemini .* not yet/);
+    assert.equal(home.status("claude").lastCalled, earlier.toISOString());
+    assert.deepEqual(home.call("claude", write([])), SILENCE);
+    assert.ok(Date.parse(home.status("claude").lastCalled) > earlier.getTime() + 3600_000);
 
-  home.remove(mark);
-  fs.mkdirSync(mark);
-  assert.deepEqual(home.call("claude", write([])), SILENCE);
-  assert.equal(home.call("claude", INPUT).code, 2);
-});
+    home.remove(mark);
+    fs.mkdirSync(mark);
+    assert.deepEqual(home.call("claude", write([])), SILENCE);
+    assert.equal(home.call("claude", INPUT).code, 2);
+  },
+);
 
 for (const shell of ["dash", "bash"]) {
   Deno.test(`${shell}: a shim with CRLF line ends is silent`, { ignore: lacks(shell) }, () => {

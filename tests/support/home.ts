@@ -4,11 +4,19 @@ import { dirname, join, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { CLIENTS } from "../../lib/clients/declarations.ts";
 import { locate, pathIn } from "../../lib/clients/place.ts";
-import { exec, PROGRAM, which } from "./process.ts";
-import { commandOf, SHARED_CLIENTS, SHARED_IDS } from "./settings.ts";
+import { shellOf } from "../../lib/doctor/shell.ts";
+import { exec, PROGRAM, which, WINDOWS } from "./process.ts";
+import { clientOf, commandOf, SHARED_CLIENTS, SHARED_IDS } from "./settings.ts";
 
-export const DATA = ".local/share/cartographer-findings";
-export const SHIM = `${DATA}/cartographer-write-findings.sh`;
+export const DATA = `${WINDOWS ? "AppData/Local" : ".local/share"}/cartographer-findings`;
+export const SHIM = `${DATA}/cartographer-write-findings.${WINDOWS ? "cmd" : "sh"}`;
+/** Where Windows has its own programs, PowerShell among them. */
+const SYSTEM_FOLDERS = ["System32", "System32/WindowsPowerShell/v1.0"]
+  .map((folder) => join(Deno.env.get("SystemRoot") ?? "", folder));
+
+/** A path or a text with forward slashes, as the tests spell paths on every platform. */
+export const slashed = (text) => WINDOWS ? text.replaceAll("\\", "/") : text;
+
 const DENO_DIR = JSON.parse(exec([Deno.execPath(), "info", "--json"]).stdout).denoDir;
 
 /** A throwaway home folder, with a folder of fake programs first on its PATH. */
@@ -21,6 +29,11 @@ export class Home {
     for (const folder of [this.dir, this.bin, this.project]) fs.mkdirSync(folder);
     // Nothing else is on PATH, so that no client installed on this machine is ever found.
     this.env = { HOME: this.dir, PATH: this.bin, DENO_DIR, DENO_NO_UPDATE_CHECK: "1" };
+    if (WINDOWS) {
+      this.env.USERPROFILE = this.dir;
+      this.env.LOCALAPPDATA = this.path("AppData/Local");
+      this.env.PATH = [this.bin, ...SYSTEM_FOLDERS].join(";");
+    }
   }
 
   [Symbol.dispose]() {
@@ -46,12 +59,15 @@ export class Home {
     fs.symlinkSync(this.path(target), this.path(file));
   }
 
-  script = (name, body) => this.write(join(this.bin, name), `#!/bin/sh\n${body}\n`, 0o755);
+  /** The path of the fake program `name`. */
+  program = (name) => join(this.bin, WINDOWS ? `${name}.cmd` : name);
+  script = (name, body) =>
+    this.write(this.program(name), `${WINDOWS ? "@echo off" : "#!/bin/sh"}\n${body}\n`, 0o755);
   config = (text) => this.write(".cartographer.yaml", text);
 
   get machine() {
     return {
-      os: "linux",
+      os: WINDOWS ? "windows" : "linux",
       home: this.dir,
       project: this.project,
       env: (name) => this.env[name] || undefined,
@@ -78,7 +94,11 @@ export class Home {
   }
 
   exec = (command, options) => exec(command, { env: this.env, cwd: this.project, ...options });
-  run = (...args) => this.exec([...PROGRAM, ...args]);
+
+  run(...args) {
+    const result = this.exec([...PROGRAM, ...args]);
+    return args.includes("--json") ? result : { ...result, stdout: slashed(result.stdout) };
+  }
 
   /** Runs a command that has to succeed. */
   ok(...args) {
@@ -99,19 +119,24 @@ export class Home {
   status = (id) => this.report(id, "status", "--client", id);
 
   /** Runs a client's registered command, as the client would. */
-  call = (id, input, options) =>
-    this.exec(["/bin/sh", "-c", commandOf(this, CLIENTS.find((client) => client.id === id))], {
+  call(id, input, options) {
+    const line = commandOf(this, clientOf(id));
+    if (!WINDOWS) return this.exec(["/bin/sh", "-c", line], { input, ...options });
+    const { program, flags, syntax } = shellOf(clientOf(id), this.machine);
+    return this.exec([program, ...flags, line], {
       input,
+      windowsVerbatimArguments: syntax === "cmd",
       ...options,
     });
+  }
 
   /** Loads a plugin as a client in this home would, and returns its one export. */
   async plugin(path) {
-    // Tests share a process and its HOME, so the plugin's one question about that is answered here.
+    // Tests share a process and its HOME, so the plugin's questions about that are answered here.
     const text = this.read(path).replace(
       /import { homedir } from .node:os.;?/,
       () => `const homedir = () => ${JSON.stringify(this.dir)};`,
-    );
+    ).replace("process.env.LOCALAPPDATA", "undefined");
     const { default: plugin, ...others } = await import(
       pathToFileURL(this.write(`${this.root}/${crypto.randomUUID()}.js`, text)).href
     );
@@ -124,7 +149,7 @@ export class Home {
     fs.readdirSync(this.dir, { recursive: true, withFileTypes: true }).filter((entry) =>
       entry.isDirectory()
     )
-      .map((entry) => relative(this.dir, join(entry.parentPath, entry.name))).sort();
+      .map((entry) => slashed(relative(this.dir, join(entry.parentPath, entry.name)))).sort();
 
   /** Every file and link in the home folder. */
   files() {
@@ -135,7 +160,7 @@ export class Home {
         const content = entry.isSymbolicLink()
           ? `-> ${fs.readlinkSync(path)}`
           : fs.readFileSync(path, "latin1");
-        return [relative(this.dir, path), content];
+        return [slashed(relative(this.dir, path)), content];
       }),
     );
   }

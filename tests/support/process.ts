@@ -5,6 +5,9 @@ import { thisMachine } from "../../lib/system/places.ts";
 import { findPrograms } from "../../lib/system/programs.ts";
 import { ROOT } from "../../scripts/support.ts";
 
+export const WINDOWS = Deno.build.os === "windows";
+/** The variables that no test takes away there. */
+const WINDOWS_NEEDS = /^(SystemRoot|windir|ComSpec|PATHEXT|TEMP|TMP|WINE.*|LC_ALL|=.*)$/i;
 export const BINARY = Deno.env.get("FINDINGS_BINARY") && resolve(Deno.env.get("FINDINGS_BINARY"));
 export const PROGRAM = BINARY
   ? [BINARY]
@@ -21,13 +24,20 @@ export const runs = (count) => ({
 
 /** Runs a command to its end. With `env`, it gets those variables and no others. */
 export function exec(command, { env, ...options } = {}) {
+  if (!env) return spawn(command, options);
   // Deno's `spawnSync` adds its `env` to ours, which could point a test at real config folders.
+  if (WINDOWS) {
+    const others = Object.keys(Deno.env.toObject()).filter((name) => !WINDOWS_NEEDS.test(name));
+    const emptied = Object.fromEntries(others.map((name) => [name.toUpperCase(), ""]));
+    return spawn(command, { ...options, env: { ...emptied, ...env } });
+  }
   // It also loses the result of a command that leaves before its input is written; `cat` stays.
-  const variables = Object.entries(env ?? {}).map((pair) => pair.join("="));
-  const clearing = env
-    ? ["/usr/bin/env", "-i", ...variables, "/bin/sh", "-c", '/bin/cat | "$@"', "sh"]
-    : [];
-  const [program, ...args] = [...clearing, ...command];
+  const variables = Object.entries(env).map((pair) => pair.join("="));
+  const clearing = ["/usr/bin/env", "-i", ...variables, "/bin/sh", "-c", '/bin/cat | "$@"', "sh"];
+  return spawn([...clearing, ...command], options);
+}
+
+function spawn([program, ...args], options) {
   const { status, signal, stdout, stderr, error } = spawnSync(program, args, {
     encoding: "utf8",
     input: "",
@@ -40,8 +50,9 @@ export function exec(command, { env, ...options } = {}) {
 
 export const which = (name) => findPrograms(name, thisMachine())[0];
 
-/** Whether to skip a test for want of these programs. Under FINDINGS_STRICT, none is skipped. */
-export const lacks = (...programs) => !Deno.env.get("FINDINGS_STRICT") && !programs.every(which);
+/** Whether to skip a test for want of these POSIX programs. Under FINDINGS_STRICT, none is skipped. */
+export const lacks = (...programs) =>
+  WINDOWS || !Deno.env.get("FINDINGS_STRICT") && !programs.every(which);
 
 /** A text that was folded for the terminal, on one line. */
 export const unfolded = (text) => text.replace(/\n {2,}/g, " ");
@@ -51,3 +62,12 @@ export const needsRoot = (...programs) => ({
   ignore: !Deno.env.get("FINDINGS_STRICT") &&
     (!BINARY || Deno.build.os !== "linux" || Deno.uid() !== 0 || lacks(...programs)),
 });
+
+/** Test options for what needs a POSIX shell, or its modes and owners. */
+export const posixOnly = { ignore: WINDOWS };
+
+const UNDER_WINE = WINDOWS && Deno.env.has("WINEPREFIX");
+/** Test options for what needs symlinks, which wine lacks. */
+export const needsLinks = { ignore: UNDER_WINE };
+/** Test options for what runs a client's shell, which on Windows is mostly PowerShell. Wine has none. */
+export const needsShell = { ignore: UNDER_WINE };

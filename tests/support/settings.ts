@@ -1,5 +1,6 @@
 // The clients' files.
 import { CLIENTS } from "../../lib/clients/declarations.ts";
+import { WINDOWS } from "./process.ts";
 
 export const clientOf = (id) => CLIENTS.find((client) => client.id === id);
 
@@ -15,7 +16,8 @@ export const listOf = (home, { id, hook }) =>
   hook.keys.reduce((value, key) => value[key], home.json(home.hookFile(id)));
 export const commandOf = (home, client) => {
   const entry = listOf(home, client).at(-1);
-  return entry.bash ?? entry.hooks[0].command;
+  const handler = entry.hooks?.[0] ?? entry;
+  return handler[(WINDOWS ? client.hook.windows : client.hook.posix).field ?? "command"];
 };
 
 export const withList = ({ hook }, list) => ({ hooks: { [hook.keys[1]]: list } });

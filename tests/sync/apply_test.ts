@@ -1,16 +1,17 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fs from "node:fs";
+import { dirname } from "node:path";
 import { DEFAULTS } from "../../lib/config/config.ts";
 import { apply } from "../../lib/sync/apply.ts";
 import { plan } from "../../lib/sync/plan.ts";
 import { select } from "../../lib/sync/select.ts";
 import { DATA, Home, homeWithSettings, SHIM } from "../support/home.ts";
-import { PROGRAM, unfolded } from "../support/process.ts";
+import { posixOnly, PROGRAM, unfolded } from "../support/process.ts";
 import { listOf, SHARED_CLIENTS, SHARED_IDS, usersGroup, withList } from "../support/settings.ts";
 
 Deno.test("no entry is written without the shim", () => {
-  for (const inTheWay of [".local/share", `${SHIM}/file`]) {
+  for (const inTheWay of [dirname(DATA), `${SHIM}/file`]) {
     using home = new Home().with("claude", "pi");
     home.write(inTheWay, "a file");
     assert.equal(home.run("sync").code, 1);
@@ -50,7 +51,7 @@ Deno.test("several syncs at once all succeed, with one entry each", async () => 
   assert.ok(!Object.keys(home.files()).some((file) => file.endsWith(".tmp")));
 });
 
-Deno.test("while an entry cannot be removed, the shim stays", () => {
+Deno.test("while an entry cannot be removed, the shim stays", posixOnly, () => {
   const utf16 = (text) => Buffer.from(`\uFEFF${text}`, "utf16le");
   for (
     const [cause, damage] of [
@@ -75,14 +76,18 @@ Deno.test("while an entry cannot be removed, the shim stays", () => {
   }
 });
 
-Deno.test("a folder of our making is private, and goes again; the user's empty one stays", () => {
-  using home = new Home();
-  home.script("copilot", "echo 1.0.102");
-  fs.mkdirSync(home.path(".claude/rules"), { recursive: true });
-  home.ok("sync");
-  for (const folder of [".copilot", ".copilot/hooks", ".local", DATA]) {
-    assert.equal(fs.statSync(home.path(folder)).mode & 0o777, 0o700, folder);
-  }
-  home.ok("uninstall");
-  assert.deepEqual(home.folders(), [".claude", ".claude/rules"]);
-});
+Deno.test(
+  "a folder of our making is private, and goes again; the user's empty one stays",
+  posixOnly,
+  () => {
+    using home = new Home();
+    home.script("copilot", "echo 1.0.102");
+    fs.mkdirSync(home.path(".claude/rules"), { recursive: true });
+    home.ok("sync");
+    for (const folder of [".copilot", ".copilot/hooks", ".local", DATA]) {
+      assert.equal(fs.statSync(home.path(folder)).mode & 0o777, 0o700, folder);
+    }
+    home.ok("uninstall");
+    assert.deepEqual(home.folders(), [".claude", ".claude/rules"]);
+  },
+);

@@ -3,6 +3,7 @@ import * as fs from "node:fs";
 import { ROOT } from "../../scripts/support.ts";
 import { DATA, Home, SHIM } from "../support/home.ts";
 import { write } from "../support/payloads.ts";
+import { posixOnly, WINDOWS } from "../support/process.ts";
 import { clientOf, listOf } from "../support/settings.ts";
 
 const FILES = {
@@ -38,9 +39,12 @@ for (const [id, files] of Object.entries(FILES)) {
     const expected = (name) => fs.readFileSync(`${ROOT}/tests/expected/${name}`, "utf8");
     const isDropIn = instructions.includes("cartographer-findings");
     assert.equal(home.read(instructions), expected(isDropIn ? "drop-in.md" : "block.md"));
-    if (hook.endsWith(".json")) assert.equal(home.read(hook), expected(`${id}.json`));
-    // What a plugin does is pinned by its own tests.
-    else assert.ok(home.read(hook).includes(expected("plugin.txt").replace("ID", id)));
+    // What a plugin does, and the commands for Windows, are pinned by tests of their own.
+    if (hook.endsWith(".js")) {
+      assert.ok(home.read(hook).includes(expected("plugin.txt").replace("ID", id)));
+    } else if (!WINDOWS) {
+      assert.equal(home.read(hook), expected(`${id}.json`));
+    }
   });
 }
 
@@ -56,7 +60,7 @@ Deno.test("what is installed has the same bytes in any home", () => {
   assert.ok(SHIM in first);
 });
 
-Deno.test("an extra tool reaches the matcher and the hook", () => {
+Deno.test("an extra tool reaches the matcher and the hook", posixOnly, () => {
   using home = new Home().with("claude");
   home.config("write_findings_tools: [page.publish]");
   home.ok("sync");

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { Home } from "../support/home.ts";
+import { needsShell } from "../support/process.ts";
 import { BLOCK } from "../support/settings.ts";
 
-Deno.test("instructions never hide the user's own", () => {
+Deno.test("instructions never hide the user's own", needsShell, () => {
   for (
     const [id, users] of [["opencode-1", "~/.claude/CLAUDE.md"], ["kilo", "~/.claude/CLAUDE.md"], [
       "codex",
@@ -14,7 +15,7 @@ Deno.test("instructions never hide the user's own", () => {
     home.ok("sync");
     assert.match(home.read(home.place(id, "AGENTS.md")), BLOCK);
     const file = home.write(home.place(id, users), "Mine\n");
-    const codes = home.status(id).problems.map(({ code }) => code).sort();
+    const codes = [...new Set(home.status(id).problems.map(({ code }) => code))].sort();
     assert.deepEqual(
       codes.filter((code) => code !== "untrusted"),
       id === "codex" ? ["missing", "unwanted"] : ["hides", "missing"],

@@ -5,6 +5,7 @@ import { DEFAULTS } from "../../lib/config/config.ts";
 import { pendingChanges, plan } from "../../lib/sync/plan.ts";
 import { select } from "../../lib/sync/select.ts";
 import { DATA, Home, SHIM, syncedHome } from "../support/home.ts";
+import { needsLinks } from "../support/process.ts";
 import { clientOf } from "../support/settings.ts";
 
 const OPT_OUT = { config: { ...DEFAULTS, enabled: false } };
@@ -82,15 +83,19 @@ Deno.test("without the shim or the ledger, no entry is planned", async () => {
   }
 });
 
-Deno.test("a file that two clients share is decided once, for the one without exit 2", async () => {
-  using home = new Home().with("claude", "droid");
-  home.link(".factory/settings.json", home.write(".claude/settings.json", "{}"));
-  const { steps } = await planFor(home);
-  const [step, ...more] = steps.filter(({ file }) => file.real === home.hookFile("claude"));
-  assert.deepEqual([more.length, step.changes.length], [0, 1]);
-  assert.deepEqual(step.changes[0].wants.map(({ site }) => site.client.id), ["claude", "droid"]);
-  assert.equal(step.changes[0].owner.site.client.id, "droid");
-});
+Deno.test(
+  "a file that two clients share is decided once, for the one without exit 2",
+  needsLinks,
+  async () => {
+    using home = new Home().with("claude", "droid");
+    home.link(".factory/settings.json", home.write(".claude/settings.json", "{}"));
+    const { steps } = await planFor(home);
+    const [step, ...more] = steps.filter(({ file }) => file.real === home.hookFile("claude"));
+    assert.deepEqual([more.length, step.changes.length], [0, 1]);
+    assert.deepEqual(step.changes[0].wants.map(({ site }) => site.client.id), ["claude", "droid"]);
+    assert.equal(step.changes[0].owner.site.client.id, "droid");
+  },
+);
 
 Deno.test("planning writes nothing", async () => {
   using home = new Home().with();

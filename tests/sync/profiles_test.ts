@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
-import { codes, DATA, Home, SHIM } from "../support/home.ts";
-import { unfolded } from "../support/process.ts";
+import { codes, DATA, Home, SHIM, slashed } from "../support/home.ts";
+import { needsShell, unfolded } from "../support/process.ts";
 
 const VARIABLES = [
   "CLAUDE_CONFIG_DIR",
@@ -50,33 +50,41 @@ Deno.test("uninstall and an opt-out clean every profile, whatever the environmen
   }
 });
 
-Deno.test("sync and status cover every profile, also with the client off PATH", () => {
+Deno.test("sync and status cover every profile, also with the client off PATH", needsShell, () => {
   using home = twoProfiles();
-  home.remove(`${home.bin}/claude`);
+  home.remove(home.program("claude"));
   const before = home.files();
   home.ok("sync");
   assert.deepEqual(home.files(), before);
 
   home.remove("a/settings.json");
   const { fires, profiles } = home.status("claude");
-  const states = profiles.map(({ folder, fires }) => [folder.slice(home.dir.length), fires]);
+  const states = profiles.map((
+    { folder, fires },
+  ) => [slashed(folder.slice(home.dir.length)), fires]);
   assert.deepEqual([fires, states], [false, [["/.claude", false], ["/a", false], ["/b", true]]]);
   assert.match(home.run("status").stdout, /missing +in ~\/a\n +ready +in ~\/b\n/);
   home.ok("sync");
   assert.deepEqual(home.files(), before);
 });
 
-Deno.test("a missing or damaged list is no error, and no reason to delete the shim", () => {
-  for (const content of [undefined, "{", '{"profiles": {"claude": [1, "x"], "y": 2}, "made": 3}']) {
-    using home = twoProfiles();
-    home.remove(`${home.bin}/claude`);
-    if (content) home.write(`${DATA}/folders.json`, content);
-    else home.remove(`${DATA}/folders.json`);
-    home.ok("status");
-    home.ok("sync");
-    assert.ok(home.has(SHIM));
-  }
-});
+Deno.test(
+  "a missing or damaged list is no error, and no reason to delete the shim",
+  needsShell,
+  () => {
+    for (
+      const content of [undefined, "{", '{"profiles": {"claude": [1, "x"], "y": 2}, "made": 3}']
+    ) {
+      using home = twoProfiles();
+      home.remove(home.program("claude"));
+      if (content) home.write(`${DATA}/folders.json`, content);
+      else home.remove(`${DATA}/folders.json`);
+      home.ok("status");
+      home.ok("sync");
+      assert.ok(home.has(SHIM));
+    }
+  },
+);
 
 /** A profile in `disk`, and a function that unmounts that disk until its result is called. */
 function profileOnDisk(profile) {

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { CLIENTS } from "../../lib/clients/declarations.ts";
 import { codes, Home, SHIM } from "../support/home.ts";
 import { INPUT } from "../support/payloads.ts";
-import { unfolded } from "../support/process.ts";
+import { needsShell, unfolded } from "../support/process.ts";
 import { usersGroup } from "../support/settings.ts";
 
 Deno.test("a client is found by its folder alone, and each change names its action", () => {
@@ -32,7 +32,7 @@ Deno.test("opting out prunes, and --client leaves the others and their shim", ()
   assert.deepEqual(Object.keys(home.files()), [".cartographer.yaml"]);
 });
 
-Deno.test("we stand aside only for a Go hook that can run, and never touch it", () => {
+Deno.test("we stand aside only for a Go hook that can run, and never touch it", needsShell, () => {
   for (const { id, hook, goClient } of CLIENTS.filter(({ goClient }) => goClient)) {
     using home = new Home().with(id);
     const command = home.write(
@@ -63,7 +63,7 @@ Deno.test("Antigravity's folder is not Gemini CLI", () => {
   assert.equal(home.report("gemini", "sync").installed, true);
 });
 
-Deno.test("--client installs ahead of the client, unless its version decides", () => {
+Deno.test("--client installs ahead of the client, unless its version decides", needsShell, () => {
   using home = new Home();
   const { code, problems } = home.report("opencode", "sync", "--client", "opencode");
   assert.deepEqual([code, codes(problems), home.files()], [1, ["version"], {}]);

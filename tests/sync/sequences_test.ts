@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { dirname } from "node:path";
 import * as fc from "fast-check";
 import { DATA, Home, SHIM } from "../support/home.ts";
-import { runs } from "../support/process.ts";
+import { posixOnly, runs } from "../support/process.ts";
 import { usersGroup } from "../support/settings.ts";
 
 const IDS = ["claude", "droid", "gemini", "copilot", "pi"];
@@ -145,16 +145,20 @@ function check(home, [name, ids]) {
   }
 }
 
-Deno.test("no sequence of commands and edits loses, leaks or strands anything", async () => {
-  await fc.assert(
-    fc.property(fc.array(event, { minLength: 8, maxLength: 14 }), (events) => {
-      using home = new Home().with(...IDS.slice(0, 3));
-      for (const id of IDS.slice(3)) home.script(id, "");
-      for (const [at, each] of [...events, { command: ["uninstall", []] }].entries()) {
-        if (each.command) check(home, each.command);
-        else live(home, each, at);
-      }
-    }),
-    runs(12),
-  );
-});
+Deno.test(
+  "no sequence of commands and edits loses, leaks or strands anything",
+  posixOnly,
+  async () => {
+    await fc.assert(
+      fc.property(fc.array(event, { minLength: 8, maxLength: 14 }), (events) => {
+        using home = new Home().with(...IDS.slice(0, 3));
+        for (const id of IDS.slice(3)) home.script(id, "");
+        for (const [at, each] of [...events, { command: ["uninstall", []] }].entries()) {
+          if (each.command) check(home, each.command);
+          else live(home, each, at);
+        }
+      }),
+      runs(12),
+    );
+  },
+);

@@ -1,10 +1,11 @@
-// Each release's install of all eleven clients is a fixture, made in /home/user.
+// Each release's install of all eleven clients is a fixture, made on Linux in /home/user.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join, relative } from "node:path";
 import { ROOT } from "../../scripts/support.ts";
 import { Home, SHIM } from "../support/home.ts";
 import { finding, write } from "../support/payloads.ts";
+import { posixOnly } from "../support/process.ts";
 import { COMMAND_CLIENTS, commandOf, listOf, usersGroup } from "../support/settings.ts";
 
 const CONFIG = "write_findings_clients: {kilo: true, opencode-1: true}";
@@ -42,7 +43,7 @@ for (
     ["44b6132", ".local/share"],
   ]
 ) {
-  Deno.test(`from ${commit} in ${data}, sync leaves what a new install has`, () => {
+  Deno.test(`from ${commit} in ${data}, sync leaves what a new install has`, posixOnly, () => {
     for (const version of ["2.2.5", "1.19.5"]) {
       using home = earlierInstall(commit, data);
       using fresh = new Home().with();
@@ -55,7 +56,7 @@ for (
     }
   });
 
-  Deno.test(`from ${commit} in ${data}, uninstall removes it all`, () => {
+  Deno.test(`from ${commit} in ${data}, uninstall removes it all`, posixOnly, () => {
     using home = earlierInstall(commit, data);
     home.ok("uninstall");
     assert.deepEqual(Object.keys(home.files()), [".cartographer.yaml"]);
@@ -78,7 +79,7 @@ Deno.test("each earlier spelling of the command is ours, whatever the folder", (
       `f=${gitBash}; [ ! -r "$f" ] || "$f" --client claude`,
       `${gitBash} --client droid --channel context 2>/dev/null || true`,
       // As Codex imported it from Claude Code's settings.
-      `f=~/${SHIM}; set -- --client claude; [ ! -r "$f" ] || . "$f"`,
+      'f=~/.local/share/cartographer-findings/cartographer-write-findings.sh; set -- --client claude; [ ! -r "$f" ] || . "$f"',
     ]
   ) {
     using home = new Home().with("codex");

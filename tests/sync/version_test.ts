@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Home } from "../support/home.ts";
-import { unfolded } from "../support/process.ts";
+import { needsLinks, posixOnly, unfolded } from "../support/process.ts";
 import { BLOCK } from "../support/settings.ts";
 
 const STARTED = '#!/bin/sh\n: >"$HOME/started"; echo 7.7.7';
@@ -13,37 +13,41 @@ function install(home, program, name, version) {
   home.link(`${home.bin}/${program}`, home.write(`${folder}/bin/cli`, STARTED, 0o755));
 }
 
-Deno.test("versions are read from the files of an install, and no client is started", () => {
-  using home = new Home();
-  install(home, "opencode", "@opencode/cli-linux-x64", "2.2.5");
-  install(home, "codex", "@openai/codex", "0.177.4-linux-x64");
-  install(home, "gemini", "a-wrapper", "9.9.9");
-  home.link(
-    `${home.bin}/claude`,
-    home.write(`${home.root}/claude/versions/2.1.400`, STARTED, 0o755),
-  );
-  home.write(`${home.bin}/pi`, STARTED, 0o755);
-  home.ok("sync");
-  const before = home.files();
-  const { clients } = JSON.parse(home.run("status", "--json").stdout);
-  assert.deepEqual(
-    clients.filter(({ installed }) => installed).map(({ id, version }) => [id, version]),
-    [["claude", "2.1.400"], ["codex", "0.177.4"], ["opencode", "2.2.5"], ["gemini", null], [
-      "pi",
-      null,
-    ]],
-  );
-  assert.deepEqual([home.has("started"), home.files()], [false, before]);
-});
+Deno.test(
+  "versions are read from the files of an install, and no client is started",
+  posixOnly,
+  () => {
+    using home = new Home();
+    install(home, "opencode", "@opencode/cli-linux-x64", "2.2.5");
+    install(home, "codex", "@openai/codex", "0.177.4-linux-x64");
+    install(home, "gemini", "a-wrapper", "9.9.9");
+    home.link(
+      `${home.bin}/claude`,
+      home.write(`${home.root}/claude/versions/2.1.400`, STARTED, 0o755),
+    );
+    home.write(`${home.bin}/pi`, STARTED, 0o755);
+    home.ok("sync");
+    const before = home.files();
+    const { clients } = JSON.parse(home.run("status", "--json").stdout);
+    assert.deepEqual(
+      clients.filter(({ installed }) => installed).map(({ id, version }) => [id, version]),
+      [["claude", "2.1.400"], ["codex", "0.177.4"], ["opencode", "2.2.5"], ["gemini", null], [
+        "pi",
+        null,
+      ]],
+    );
+    assert.deepEqual([home.has("started"), home.files()], [false, before]);
+  },
+);
 
-Deno.test("a version outside the declared range is a warning", () => {
+Deno.test("a version outside the declared range is a warning", needsLinks, () => {
   using home = new Home();
   install(home, "claude", "@anthropic-ai/claude-code", "1.0.3");
   home.ok("sync");
   assert.match(home.ok("status"), /version 1\.0\.3 is outside the declared range/);
 });
 
-Deno.test("OpenCode's version decides which plugin, and the other is pruned", () => {
+Deno.test("OpenCode's version decides which plugin, and the other is pruned", posixOnly, () => {
   using home = new Home().with("opencode");
   const plugins = () => [home.hookFile("opencode"), home.hookFile("opencode-1")].map(home.has);
   for (
@@ -60,7 +64,7 @@ Deno.test("OpenCode's version decides which plugin, and the other is pruned", ()
     assert.deepEqual(home.files(), {});
   }
   home.config("write_findings_clients: {opencode-1: yes}");
-  home.remove(`${home.bin}/opencode`);
+  home.remove(home.program("opencode"));
   for (
     const [version, expected] of [["1.3.2", [false, false]], ["1.14.34", [false, true]], ["3.0.0", [
       true,
@@ -79,7 +83,7 @@ Deno.test("with OpenCode off PATH, its install stays, and none is made", () => {
   using home = new Home().with("opencode");
   home.ok("sync");
   const installed = home.files();
-  home.remove(`${home.bin}/opencode`);
+  home.remove(home.program("opencode"));
   home.ok("sync");
   assert.deepEqual(home.files(), installed);
   home.ok("uninstall");
@@ -87,7 +91,7 @@ Deno.test("with OpenCode off PATH, its install stays, and none is made", () => {
   assert.deepEqual(home.files(), {});
 });
 
-Deno.test("a version query leaves no files, and only a deciding one runs", () => {
+Deno.test("a version query leaves no files, and only a deciding one runs", posixOnly, () => {
   using home = new Home().with("opencode", "claude");
   home.script("claude", `: >"$HOME/asked"`);
   home.script("opencode", `: >"\${XDG_CONFIG_HOME:-$HOME}/litter"; echo 2.2.5`);
