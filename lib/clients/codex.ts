@@ -6,13 +6,15 @@ import { PROGRAM } from "../base/names.ts";
 import { canonicalJson, valueAt } from "../base/record.ts";
 import type { Handler } from "../edit/handlers.ts";
 import { indexOf, valueOf } from "../edit/json_text.ts";
-import { realPath } from "../system/files.ts";
+import { realPath, textOf } from "../system/files.ts";
 import { projectFolders } from "../system/places.ts";
 import type { InstalledHook, Profile } from "./client.ts";
+import { handlersOf } from "./entry.ts";
 import { pathIn, usualFolder } from "./place.ts";
 import { readSettings } from "./settings.ts";
 
 const CONFIG = "config.toml";
+const MANAGED_HOOKS = "@/hooks.json";
 const OPEN_HOOKS = "Start `codex`, open /hooks and";
 
 /** Codex skips a hook until the user has approved it as it is now. */
@@ -26,15 +28,31 @@ export function checkApproval({ profile, path: hookFile, handler }: InstalledHoo
   if (!config) return silenced("syntax", `${path} is not valid TOML`, "Run `codex` to see where.");
 
   const state = valueAt(config, ["hooks", "state", stateKey(profile, hookFile, handler)]);
-  if (valueAt(state, ["trusted_hash"]) !== hashOf(handler, profile)) {
+  const isApproved = valueAt(state, ["trusted_hash"]) === hashOf(handler, profile);
+  const isEnabled = valueAt(state, ["enabled"]) !== false;
+  if (hasManagedCopy(profile, handler)) return isApproved && isEnabled ? [runsTwice(profile)] : [];
+  if (!isApproved) {
     const message = `Codex skips the hook in ${hookFile} until you trust it`;
     return silenced("untrusted", message, `${OPEN_HOOKS} approve ${PROGRAM}.`);
   }
-  if (valueAt(state, ["enabled"]) === false) {
+  if (!isEnabled) {
     const message = `${path} has the hook disabled (enabled = false)`;
     return silenced("switched-off", message, `${OPEN_HOOKS} enable it.`);
   }
   return [];
+}
+
+/** An administrator's hooks need no approval, so a copy there serves where nobody can give one. */
+function hasManagedCopy(profile: Profile, ours: Handler): boolean {
+  return handlersOf(textOf(pathIn(profile, MANAGED_HOOKS)), ["hooks", "PostToolUse"])
+    .some((copy) => copy.isOurs && hashOf(copy, profile) === hashOf(ours, profile));
+}
+
+function runsTwice(profile: Profile): Issue {
+  const path = pathIn(profile, MANAGED_HOOKS);
+  const message = `${path} has the hook too, so the note comes twice`;
+  const fix = `${OPEN_HOOKS} disable your own ${PROGRAM}.`;
+  return { code: "duplicated", effect: "warns", path, message, fix };
 }
 
 /** The file's path, with links resolved only if a variable named its folder, and the position. */

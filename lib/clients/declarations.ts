@@ -1,8 +1,8 @@
 import { PROGRAM } from "../base/names.ts";
 import { checkValues } from "./claude.ts";
-import { copilotTrusts } from "./copilot.ts";
 import { type Client, OUR_FILE, type Place, type Switch } from "./client.ts";
 import { checkApproval, checkTwoFiles, codexTrusts } from "./codex.ts";
+import { copilotTrusts } from "./copilot.ts";
 
 const OPENCODE = {
   program: "opencode",

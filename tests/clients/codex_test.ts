@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
 import * as fs from "node:fs";
-import { Home, trouble } from "../support/home.ts";
-import { needsShell } from "../support/process.ts";
+import { Home, mounted, reportOf, trouble } from "../support/home.ts";
+import { BINARY, needsRoot, needsShell } from "../support/process.ts";
 import { clientOf, commandOf } from "../support/settings.ts";
 
 Deno.test("Codex's trust is read by position and hash", needsShell, () => {
@@ -58,3 +58,22 @@ Deno.test("Codex's trust is read by position and hash", needsShell, () => {
   trust("0:0", hash, `[projects.'${root}']\ntrust_level = "trusted"`);
   assert.equal(trouble(home, "codex", /in this project with features\.hooks/).fires, false);
 });
+
+Deno.test(
+  "an administrator's copy of the hook needs no approval, while it is current",
+  needsRoot("unshare"),
+  () => {
+    using home = new Home().with("codex");
+    home.ok("sync");
+    home.write(`${home.root}/etc/codex/hooks.json`, home.read(".codex/hooks.json"));
+    const state = () =>
+      reportOf(
+        "codex",
+        mounted(home, `mount --bind ${home.root}/etc /etc`, [BINARY, "status", "--json"]),
+      ).state;
+    assert.equal(state(), "ready");
+    home.config("write_findings_tools: [scan]");
+    home.ok("sync");
+    assert.equal(state(), "blocked");
+  },
+);

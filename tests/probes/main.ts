@@ -1,5 +1,5 @@
 // Usage: deno task probe [--latest] [--traps [--only TEXT]] [ID[@VERSION]...]
-// Needs Linux, npm, micromamba, `unshare`, `ip` and tmux; the traps also need zsh.
+// Needs Linux, npm, micromamba, `unshare`, `ip` and tmux; the traps also need zsh and pwsh.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -7,7 +7,8 @@ import { table } from "../../lib/cli/text.ts";
 import type { Client } from "../../lib/clients/client.ts";
 import { CLIENTS } from "../../lib/clients/declarations.ts";
 import { compileProgram } from "../../scripts/compile.ts";
-import { cached, condaPackage, run, runScript } from "../../scripts/support.ts";
+import { condaPackage, run, runScript } from "../../scripts/support.ts";
+import { installClient, ISOLATE } from "./install.ts";
 import { type Recipe, RECIPES } from "./recipes.ts";
 import { type Scenario, SCENARIOS } from "./scenarios.ts";
 import { type Job, NO_FEEDBACK } from "./session.ts";
@@ -27,16 +28,6 @@ const ROWS = [
   "import",
   "control",
 ];
-// Its own PID namespace as well, so that no background service outlives a session.
-const ISOLATE = [
-  "unshare",
-  ...Deno.uid() === 0 ? [] : ["--map-root-user"],
-  "--net",
-  "--pid",
-  "--fork",
-  "--mount-proc",
-]
-  .concat("sh", "-c", 'ip link set lo up && "$@"', "sh");
 
 /** The scenarios that apply to a client, grouped by the session that they need. */
 function sessionsOf(recipe: Recipe): Scenario[][] {
@@ -113,7 +104,7 @@ async function probeTraps(job: ClientJob, client: Client, only?: string): Promis
   const traps = Object.entries(trapsOf(client)).filter(([name]) => name.includes(only ?? ""));
   const work = async (): Promise<void> => {
     for (let next; (next = traps.shift());) {
-      const [trap, { before, moved, fires }] = next;
+      const [trap, { before, moved, fires, unseen }] = next;
       faults[trap] = null;
       const { id } = SCENARIOS.find((scenario) => scenario.moved === moved)!;
       const seen = await session({ ...job, scenarios: [id], hooked: true, trap }, trap);
@@ -127,7 +118,7 @@ async function probeTraps(job: ClientJob, client: Client, only?: string): Promis
       }
       // A client that starts at all must keep the write and its result, whatever the trap.
       const harmed = seen[id] && seen[id] !== NO_FEEDBACK && seen[id] !== NO_WRITE;
-      const mispredicted = Boolean(seen.status) !== Boolean(seen[id]) ||
+      const mispredicted = !unseen && Boolean(seen.status) !== Boolean(seen[id]) ||
         fires === Boolean(seen[id]);
       const failed = before
         ? Object.values(seen).some(Boolean)
@@ -170,13 +161,8 @@ await runScript(async () => {
     const version = asked === "latest"
       ? (await run(["npm", "view", name, "version"])).trim()
       : asked;
-    const spec = `${name}@${version}`;
-    const prefix = await cached(
-      `clients/${spec.replace("/", "+")}`,
-      (folder) => run(["npm", "install", "--ignore-scripts", "--prefix", folder, spec]),
-    );
-    console.error(`Probing ${spec}`);
-    const program = join(prefix, "node_modules", bin);
+    const program = await installClient(id, version);
+    console.error(`Probing ${name}@${version}`);
     const job = { id, binary, program, node, server, root: join(root, `${id}-${version}`) };
     const faults: Faults = !existsSync(program)
       ? { install: `npm gave no ${bin}` }

@@ -186,7 +186,10 @@ write_findings_mute: [${MUTED_CHECK}]`;
 
   const output = Deno.createSync(join(job.root, "client.log"));
   const options = { env, cwd, timeout: TIME_LIMIT_MS, killSignal: "SIGKILL" } as const;
-  const child = spawn(job.program, start.args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+  const child = spawn(job.program, [...start.args, ...trap.args ?? []], {
+    ...options,
+    stdio: ["ignore", "pipe", "pipe"],
+  });
   for (const stream of [child.stdout, child.stderr]) {
     stream.on("data", (bytes) => output.writeSync(bytes));
   }

@@ -4,9 +4,19 @@ import { dirname } from "node:path";
 import { parse as parseToml, stringify as toToml } from "smol-toml";
 import type { ClientReport } from "../../lib/cli/report.ts";
 import { COMMON_KEYS } from "../../lib/clients/claude.ts";
-import { type Client, OUR_FILE, type Place, type Switch } from "../../lib/clients/client.ts";
+import {
+  type Client,
+  type CommandHook,
+  OUR_FILE,
+  type Place,
+  type Switch,
+} from "../../lib/clients/client.ts";
+import { handlerFor } from "../../lib/clients/command.ts";
+import { CLIENTS } from "../../lib/clients/declarations.ts";
 import { isInProject } from "../../lib/clients/place.ts";
 import { readFile } from "../../lib/system/files.ts";
+import { thisMachine } from "../../lib/system/places.ts";
+import { findPrograms } from "../../lib/system/programs.ts";
 import { run } from "../../scripts/support.ts";
 
 type Locate = (place: Place) => string;
@@ -29,6 +39,10 @@ export interface Trap {
   ): void | Promise<void>;
   /** What the real client has to do, where the trap is meant to show one thing. */
   fires?: boolean;
+  /** Set where `status` cannot know, so that only the client is judged. */
+  unseen?: boolean;
+  /** Further arguments for the client. */
+  args?: string[];
   /** Words that `status` has to use, if it says that the hook does not fire. */
   names?: string;
 }
@@ -88,6 +102,10 @@ const codexProject = (level: string | undefined, fires: boolean): Trap => ({
   fires,
 });
 
+function withdrawApproval(locate: Locate): void {
+  edit(locate("config.toml"), (text) => text.replace("sha256:", "sha256:0"));
+}
+
 const accountShell = (shell: string, zshenv: string, fires: boolean): Trap => ({
   after(locate) {
     edit("/etc/passwd", (text) => text.replace(/^(root:.*:).*/m, `$1${shell}`));
@@ -119,6 +137,17 @@ function inStandInContainer(locate: Locate, { env }: { env: Record<string, strin
   Deno.chmodSync(docker, 0o755);
 }
 
+/** Swaps in the handler that Windows gets, for PowerShell 7 to run, with the shim under its name there. */
+function withWindowsHandler(locate: Locate, { env }: { env: Record<string, string> }): void {
+  const [{ id, hook }] = CLIENTS;
+  const handler = handlerFor(id, hook as CommandHook, true);
+  set(locate("settings.json"), ["hooks", "PostToolUse", "0", "hooks"], [handler]);
+  const shim = locate("~/.local/share/cartographer-findings/cartographer-write-findings");
+  link(`${shim}.cmd`, `${shim}.sh`);
+  env.LOCALAPPDATA = locate("~/.local/share");
+  env.PATH += `:${dirname(findPrograms("pwsh", thisMachine())[0])}`;
+}
+
 const OBJECT_MATCHER = [{
   matcher: { tools: ["Bash"] },
   hooks: [{ type: "command", command: "true" }],
@@ -135,6 +164,7 @@ const BY_HAND: Record<string, Record<string, Trap>> = {
       false,
     ),
     "object matcher elsewhere": setting("settings.json", "hooks.Stop", OBJECT_MATCHER, true),
+    "the handler for Windows": { after: withWindowsHandler, fires: true, unseen: true },
     "unknown event": setting("settings.json", "hooks.Unheard", [], true),
     "plugins only, but not for hooks": setting(
       "@/managed-settings.json",
@@ -216,8 +246,19 @@ const BY_HAND: Record<string, Record<string, Trap>> = {
       },
       fires: true,
     },
-    "no approval": {
-      after: (locate) => edit(locate("config.toml"), (text) => text.replace("sha256:", "sha256:0")),
+    "no approval": { after: withdrawApproval, fires: false },
+    "no approval, but the flag": {
+      after: withdrawApproval,
+      args: ["--dangerously-bypass-hook-trust"],
+      fires: true,
+      unseen: true,
+    },
+    "no approval, but an administrator's copy": {
+      after(locate) {
+        withdrawApproval(locate);
+        edit(locate("@/hooks.json"), () => Deno.readTextFileSync(locate("hooks.json")));
+      },
+      fires: true,
     },
     "disabled": {
       after: (locate) => edit(locate("config.toml"), (text) => `${text}\nenabled = false\n`),
