@@ -6,11 +6,11 @@ import { refuseOthersHome } from "../lib/system/access.ts";
 import { discard, stat } from "../lib/system/files.ts";
 import { WINDOWS } from "../lib/system/io.ts";
 import { thisMachine } from "../lib/system/places.ts";
-import batch from "../shims/launcher.cmd" with { type: "text" };
-import posix from "../shims/launcher.sh" with { type: "text" };
 import { bundle, FLAGS } from "./bundle.ts";
 import { compileProgram, NoRuntime } from "./compile.ts";
 import { ROOT, runScript } from "./support.ts";
+import batch from "../shims/launcher.cmd" with { type: "text" };
+import posix from "../shims/launcher.sh" with { type: "text" };
 
 /** Where the two ways to install put their files. But on Windows, the command is the same file. */
 interface Places {

@@ -1,9 +1,12 @@
-// Usage: deno task bench. Needs bash and GNU time, and Go for its baseline. The method is in
-// docs/performance.md.
+// Usage: deno task bench. Needs Linux, npm, bash, GNU time and `unshare`, and Go for its baseline.
+// The method is in docs/performance.md.
+import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { table } from "../../lib/cli/text.ts";
+import { CLIENTS } from "../../lib/clients/declarations.ts";
 import { compile } from "../../scripts/compile.ts";
 import { ROOT, run } from "../../scripts/support.ts";
+import { installClient, ISOLATE } from "../probes/install.ts";
 import { Home, SHIM } from "../support/home.ts";
 import { which } from "../support/process.ts";
 import { COMMAND_CLIENTS, commandOf } from "../support/settings.ts";
@@ -11,11 +14,16 @@ import { CLEAN, large, strings, THREE } from "./payloads.ts";
 
 const ROUNDS = 100;
 
-using home = new Home().with();
+using home = new Home();
+for (const { id, program, probed } of CLIENTS.filter(({ id }) => id !== "opencode-1")) {
+  home.link(home.program(program), await installClient(id, probed));
+}
 using logging = new Home().with("claude");
-const [binary, emptyProgram, goHook] = ["cartographer-findings", "empty", "go-hook"].map(home.path);
+const [binary, emptyProgram, goHook] = ["cartographer-findings", "empty", "go-hook"].map((name) =>
+  `${home.root}/${name}`
+);
 await compile(`${ROOT}/main.ts`, binary);
-const runtime = await compile(home.write("main.ts", "export {};"), emptyProgram);
+const runtime = await compile(home.write(`${home.root}/main.ts`, "export {};"), emptyProgram);
 const hasGo = Boolean(which("go"));
 if (hasGo) {
   await run(["go", "build", "-o", goHook, `${import.meta.dirname}/hook.go`], {
@@ -28,7 +36,21 @@ const goShim = home.script("go.sh", `exec ${goHook}`);
 
 home.config("write_findings_clients: {kilo: true, opencode-1: true}\n");
 logging.config("write_findings_log: true\n");
-for (const each of [home, logging]) each.exec([binary, "sync"]);
+/** A command that can see the real clients gets no network, in case it starts one. */
+const isolated = (...command) => [
+  which("env"),
+  "PATH=/usr/sbin:/usr/bin:/bin",
+  ...ISOLATE,
+  "env",
+  `PATH=${home.bin}`,
+  ...command,
+];
+home.exec(isolated(binary, "sync"));
+logging.exec([binary, "sync"]);
+const filesBefore = home.files();
+const { clients } = JSON.parse(home.exec(isolated(binary, "status", "--json")).stdout);
+assert.equal(clients.filter(({ installed, version }) => installed && version).length, 10);
+assert.deepEqual(home.files(), filesBefore, "status changed the home folder");
 const [claude, codex] = COMMAND_CLIENTS.map((client) => commandOf(home, client));
 
 const jobs = new Map();
@@ -56,6 +78,7 @@ const bash = (command, ...rest) => job([which("bash"), "-c", command], ...rest);
 const go = (...rest) => hasGo ? ["Go", sh(goShim, ...rest)] : [];
 const program = ["empty program", sh(emptyProgram)];
 const direct = ["empty program", job([emptyProgram])];
+const alone = ["empty program", job(isolated(emptyProgram))];
 const [small, , big] = Object.values(CLEAN);
 const [one, ten] = [large(1e6), large(1e7)];
 const [[, fifty]] = large(5e7, 1);
@@ -81,8 +104,8 @@ const rows = [
   ["five million strings", sh(claude, many, 2), ["50 MB, blocks", sh(claude, fifty, 2)]],
   ["explain, 3 findings", job([binary, "explain"], THREE), direct],
   ["explain, 1 MB", job([binary, "explain"], one[0][1]), direct],
-  ["sync, nothing to change", job([binary, "sync"]), direct],
-  ["status", job([binary, "status"], "", 1), direct],
+  ["sync, nothing to change", job(isolated(binary, "sync")), alone],
+  ["status, ten real clients", job(isolated(binary, "status"), "", 1), alone],
 ];
 
 // `spawnSync` adds its variables to ours, which could name real config folders.
