@@ -9,7 +9,7 @@ export const FLAGS = [
   ...["--no-config", "--no-lock", "--no-check", "--no-prompt"],
   ...["--allow-read", "--allow-write", "--allow-env", "--allow-run"],
   // With this much room, neither the start nor a payload of 1 MB sets off a garbage collection.
-  "--v8-flags=--min-semi-space-size=8",
+  "--v8-flags=--min-semi-space-size=16",
 ];
 
 /**

@@ -13,7 +13,11 @@ export function valueAt(value: unknown, keys: string[]): unknown {
 export function canonicalJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(",")}]`;
   if (!isRecord(value)) return JSON.stringify(value);
-  const members = Object.keys(value).sort().filter((key) => value[key] !== undefined)
-    .map((key) => `${JSON.stringify(key)}:${canonicalJson(value[key])}`);
+  const members: string[] = [];
+  for (const key of Object.keys(value).sort()) {
+    if (value[key] !== undefined) {
+      members.push(`${JSON.stringify(key)}:${canonicalJson(value[key])}`);
+    }
+  }
   return `{${members.join(",")}}`;
 }

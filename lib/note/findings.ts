@@ -115,7 +115,11 @@ function asText(value: unknown): string {
 /** `JSON.stringify` overflows the stack on a deep value, which would cost the other findings. */
 function isDeeperThan(levels: number, value: unknown): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((item) => isDeeperThan(levels - 1, item));
+  if (levels === 0) return true;
+  for (const item of Object.values(value)) {
+    if (isDeeperThan(levels - 1, item)) return true;
+  }
+  return false;
 }
 
 /** A batch repeats findings, and `structuredContent` repeats them all, in another order of keys. */
@@ -123,7 +127,7 @@ function distinct(findings: Finding[]): Finding[] {
   const byContent = new Map<string, Finding>();
   for (const finding of findings) {
     const { check, path, message, severity, others } = finding;
-    const content = [check, path, message, severity, canonicalJson(others)].join("\0");
+    const content = `${check}\0${path}\0${message}\0${severity}\0${canonicalJson(others)}`;
     if (!byContent.has(content)) byContent.set(content, finding);
   }
   return [...byContent.values()];
