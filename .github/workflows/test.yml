@@ -1,6 +1,10 @@
 name: Test
 
-on: [push, pull_request]
+on:
+  push:
+    branches: ["**"]
+  pull_request:
+  workflow_call:
 
 permissions:
   contents: read
@@ -15,18 +19,16 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: sudo -H env "PATH=$PATH" .ci/run
 
-  # The source, and then a binary on Deno 2's own runtime.
+  # The whole suite on the source, and then on a binary with Deno 2's own runtime. On macOS and
+  # Windows it has tests that a replaced file keeps its ACL.
   platform:
     strategy:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-latest, tests: tests/, binary: cartographer-findings }
-          - { os: macos-latest, tests: tests/, binary: cartographer-findings }
-          # The other tests need a POSIX shell.
-          - os: windows-latest
-            tests: tests/cli/round_test.ts tests/note
-            binary: cartographer-findings.exe
+          - { os: ubuntu-latest, binary: cartographer-findings }
+          - { os: macos-latest, binary: cartographer-findings }
+          - { os: windows-latest, binary: cartographer-findings.exe }
     runs-on: ${{ matrix.os }}
     defaults:
       run:
@@ -38,9 +40,9 @@ jobs:
       - uses: denoland/setup-deno@v2
         with:
           deno-version: 2.9.6
-      - run: deno test -A --no-check --parallel ${{ matrix.tests }}
+      - run: deno task test
       - name: Compile with Deno 2
         run: deno task compile | grep 'on Deno 2\.'
-      - run: deno test -A --no-check --parallel ${{ matrix.tests }}
+      - run: deno task test
         env:
           FINDINGS_BINARY: dist/${{ matrix.binary }}
