@@ -10,6 +10,8 @@ import { status, sync, uninstall } from "./commands.ts";
 import { explain } from "./explain.ts";
 import { type Output, say, wrap } from "./text.ts";
 
+export { CommanderError } from "commander";
+
 /** Takes a command's output, and whether `--json` was given. */
 export type Finish = (output: Output, options: { json?: boolean }) => void;
 

@@ -1,6 +1,5 @@
-import { CommanderError } from "commander";
 import { PROGRAM } from "../base/names.ts";
-import { commandLine } from "./arguments.ts";
+import { CommanderError, commandLine } from "./arguments.ts";
 import { say, wrap } from "./text.ts";
 
 const EXIT_USAGE = 64;
