@@ -1,5 +1,5 @@
-// Each client's envelope. A rule about one of them stands in its branch, and applies to no other.
-import { isRecord } from "../base/record.ts";
+// Each client's envelope. A rule about one of them stands in its function, and applies to no other.
+import { isRecord, valueAt } from "../base/record.ts";
 
 /** A tool call, out of its envelope. */
 export interface Call {
@@ -25,81 +25,101 @@ export interface Notice {
 export const NOTICE_WORDS =
   '"(Error: result \\(|Output too large to|Tool output was too large)|The full result is saved to';
 
-/** Undefined for a payload that names no tool, or whose sender is not served. */
-export function unwrap(payload: Record<string, unknown>): Call | undefined {
-  const tool = payload.tool_name ?? payload.toolName;
-  if (typeof tool !== "string") return;
-  const response = payload.tool_response;
-  const copilot = payload.toolResult ?? payload.tool_result;
-  const transcript = typeof payload.transcript_path === "string" ? payload.transcript_path : "";
-  const exact = isRecord(payload.mcp_context) ? payload.mcp_context.tool_name : undefined;
-  const call = { tool, exactTool: typeof exact === "string" ? exact : undefined, failed: false };
+type Payload = Record<string, unknown>;
+/** What an envelope says of the call's outcome. */
+type Outcome = Pick<Call, "failed" | "response" | "notice">;
 
-  // Copilot CLI, in either of its spellings.
-  if (isRecord(copilot) && response === undefined) {
-    const text = copilot.textResultForLlm ?? copilot.text_result_for_llm;
-    const start = /^Output too large to read at once .{1,99} Saved to: (.+)/;
-    return {
-      ...call,
-      failed: text !== undefined &&
-        (copilot.resultType ?? copilot.result_type ?? "success") !== "success",
-      response: text ?? copilot,
-      notice: noticeIn(text, start, { temp: true }, /^\d+-copilot-tool-output-[^/]+\.txt$/),
-    };
-  }
-
-  // Gemini CLI and Qwen Code. `llmContent` is a second copy, wrapped in tags or cut short.
-  if (isRecord(response) && (response.llmContent ?? response.returnDisplay) !== undefined) {
-    const { llmContent, returnDisplay, error } = response;
-    const isWhole = typeof returnDisplay === "string" && returnDisplay.includes("findings");
-    const [first] = [llmContent].flat();
-    const start = /^Tool output was too large .{1,99}\nThe full output has been saved to: (.+)/;
-    const folder = payload.hook_event_name === "AfterTool" ? "" : up(transcript, 4);
-    return {
-      ...call,
-      failed: Boolean(error),
-      response: isWhole ? returnDisplay : llmContent ?? returnDisplay,
-      notice: noticeIn(isRecord(first) ? first.text : first, start, folder, /^tmp\/.+\.output$/),
-    };
-  }
-
-  if (typeof response === "string") {
-    // VS Code loads Claude Code's and Copilot's hooks, and takes exit 2 for a blocked call.
-    if (payload.timestamp && /^mcp_[^_]/.test(tool) && !payload.permission_mode) return;
-    const droid = up(transcript, 3);
-    const notice = droid.endsWith(".factory")
-      ? noticeIn(
-        response.slice(-REACH),
-        /The full result is saved to\s(.{1,4096}?\.log)\.(?:\s.{0,999})?\s*(?:<\/[\w-]+>\s*)?$/,
-        droid,
-        /^artifacts\/tool-outputs\/[^/]+$/,
-      )
-      : noticeIn( // Claude Code
-        response,
-        /^Error: result \(.{1,99}\) exceeds .{1,99} has been saved to (.+)\.(?:\n|$)/,
-        transcript.endsWith(".jsonl") ? transcript.slice(0, -".jsonl".length) : "",
-        /^tool-results\/[^/]+$/,
-      );
-    return { ...call, response, notice };
-  }
-
-  // The events for a rejected call have `error` in place of a response.
-  return { ...call, failed: response === undefined && Boolean(payload.error), response };
-}
+/** How one client words its notice, and where it keeps the file. Group 1 of `words` is the path. */
+type NoticeForm = Omit<Notice, "file"> & { words: RegExp };
 
 /** A notice stands within this many characters of the start or the end of its text. */
 const REACH = 6000;
 
-function noticeIn(
-  text: unknown,
-  words: RegExp,
-  folder: Notice["folder"],
-  name: RegExp,
-): Notice | undefined {
-  if (typeof text !== "string" || !folder) return;
-  const start = text.slice(0, REACH);
-  const file = start.includes("aved to") && words.exec(start)?.[1];
+/** Undefined for a payload that names no tool, or whose sender is not served. */
+export function unwrap(payload: Payload): Call | undefined {
+  const tool = payload.tool_name ?? payload.toolName;
+  if (typeof tool !== "string" || isFromVsCode(payload, tool)) return undefined;
+  const exact = valueAt(payload, ["mcp_context", "tool_name"]);
+  const outcome = fromCopilot(payload) ?? fromGeminiOrQwen(payload) ?? fromDroid(payload) ??
+    fromClaudeOrAnother(payload);
+  return { tool, exactTool: typeof exact === "string" ? exact : undefined, ...outcome };
+}
+
+/** VS Code loads Claude Code's and Copilot's hooks, and takes exit 2 for a blocked call. */
+function isFromVsCode(
+  { tool_response, timestamp, permission_mode }: Payload,
+  tool: string,
+): boolean {
+  return typeof tool_response === "string" && Boolean(timestamp) && !permission_mode &&
+    /^mcp_[^_]/.test(tool);
+}
+
+/** Copilot CLI has two spellings of each key. */
+function fromCopilot(payload: Payload): Outcome | undefined {
+  const result = payload.toolResult ?? payload.tool_result;
+  if (!isRecord(result) || payload.tool_response !== undefined) return undefined;
+  const text = result.textResultForLlm ?? result.text_result_for_llm;
+  const type = result.resultType ?? result.result_type ?? "success";
+  const notice = noticeIn(text, {
+    words: /^Output too large to read at once .{1,99} Saved to: (.+)/,
+    folder: { temp: true },
+    name: /^\d+-copilot-tool-output-[^/]+\.txt$/,
+  });
+  return { failed: text !== undefined && type !== "success", response: text ?? result, notice };
+}
+
+/** `llmContent` is a second copy of the result, wrapped in tags or cut short. */
+function fromGeminiOrQwen(payload: Payload): Outcome | undefined {
+  if (!isRecord(payload.tool_response)) return undefined;
+  const { llmContent, returnDisplay, error } = payload.tool_response;
+  const isWhole = typeof returnDisplay === "string" && returnDisplay.includes("findings");
+  const response = isWhole ? returnDisplay : llmContent ?? returnDisplay;
+  if (response === undefined) return undefined;
+  // Only Qwen Code saves a result before the hook runs.
+  if (payload.hook_event_name === "AfterTool") return { failed: Boolean(error), response };
+
+  const [first] = [llmContent].flat();
+  const notice = noticeIn(isRecord(first) ? first.text : first, {
+    words: /^Tool output was too large .{1,99}\nThe full output has been saved to: (.+)/,
+    folder: up(transcriptOf(payload), 4),
+    name: /^tmp\/.+\.output$/,
+  });
+  return { failed: Boolean(error), response, notice };
+}
+
+/** Droid's envelope differs from Claude Code's only in where its transcript is. */
+function fromDroid(payload: Payload): Outcome | undefined {
+  const response = payload.tool_response;
+  const folder = up(transcriptOf(payload), 3);
+  if (typeof response !== "string" || !folder.endsWith(".factory")) return undefined;
+  const notice = noticeIn(response.slice(-REACH), {
+    words: /The full result is saved to\s(.{1,4096}?\.log)\.(?:\s.{0,999})?\s*(?:<\/[\w-]+>\s*)?$/,
+    folder,
+    name: /^artifacts\/tool-outputs\/[^/]+$/,
+  });
+  return { failed: false, response, notice };
+}
+
+/** The events for a rejected call have `error` in place of a response. */
+function fromClaudeOrAnother(payload: Payload): Outcome {
+  const response = payload.tool_response;
+  const transcript = transcriptOf(payload);
+  const notice = noticeIn(response, {
+    words: /^Error: result \(.{1,99}\) exceeds .{1,99} has been saved to (.+)\.(?:\n|$)/,
+    folder: transcript.endsWith(".jsonl") ? transcript.slice(0, -".jsonl".length) : "",
+    name: /^tool-results\/[^/]+$/,
+  });
+  return { failed: response === undefined && Boolean(payload.error), response, notice };
+}
+
+function noticeIn(text: unknown, { words, folder, name }: NoticeForm): Notice | undefined {
+  if (typeof text !== "string" || !folder) return undefined;
+  const file = words.exec(text.slice(0, REACH))?.[1];
   return file ? { file, folder, name } : undefined;
+}
+
+function transcriptOf({ transcript_path }: Payload): string {
+  return typeof transcript_path === "string" ? transcript_path : "";
 }
 
 function up(path: string, levels: number): string {
