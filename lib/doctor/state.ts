@@ -7,8 +7,13 @@ import type { Examination } from "./examine.ts";
 /** `ready` means installed, tried, and nothing known stops it. */
 export type State = "ready" | "blocked" | "outdated" | "missing" | Exclude<Verdict, "wanted">;
 
-export function profileState({ site, installed, issues }: Examination, shimIssues: Issue[]): State {
+export function profileState(
+  { site, installed, current, issues }: Examination,
+  shimIssues: Issue[],
+): State {
   if (!installed) return site.goal === "add" ? "missing" : "off";
+  // A hook that is about to be removed is not compared with what we would write.
+  if (site.goal === "remove" && !current) return "outdated";
   const silencing = [...issues, ...shimIssues].filter(({ effect }) => effect === "silences");
   if (silencing.length === 0) return "ready";
   // Another release's hook may well work, but it is not what the trial ran.

@@ -161,3 +161,12 @@ Deno.test("a mark goes with its client's install", needsShell, () => {
   assert.equal(home.status("claude").lastCalled, null);
   assert.notEqual(home.status("gemini").lastCalled, null);
 });
+
+Deno.test("a hook that is yet to be removed is not called ready", () => {
+  using home = new Home().with("pi");
+  home.ok("sync");
+  home.write(home.hookFile("pi"), home.read(home.hookFile("pi")).slice(0, 500));
+  home.config("write_findings_clients: {pi: false}");
+  const { code, state } = home.status("pi");
+  assert.deepEqual([code, state], [1, "outdated"]);
+});
