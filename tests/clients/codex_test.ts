@@ -45,6 +45,15 @@ Deno.test("Codex's trust is read by position and hash", needsShell, () => {
     assert.equal(trouble(home, "codex", pattern).fires, false);
   }
 
+  // Behind a group of the user's, its position is another.
+  const file = home.read(".codex/hooks.json");
+  home.write(".codex/hooks.json", file.replace("[", '[{"hooks": []},'));
+  for (const [position, state] of [["0:0", "blocked"], ["1:0", "ready"]]) {
+    trust(position, hash);
+    assert.equal(home.status("codex").state, state, position);
+  }
+  home.write(".codex/hooks.json", file);
+
   trust("0:0", hash, '[[hooks.Stop]]\nhooks = [{type = "command", command = "mine"}]');
   assert.deepEqual(home.status("codex").warnings.map(({ code }) => code), ["two-files"]);
 

@@ -131,6 +131,7 @@ for (
     ["the repository's local settings", "blocked", "claude", {
       "repo/.claude/settings.local.json": OFF,
     }],
+    ["the repository's shared settings", "ready", "claude", { "repo/.claude/settings.json": OFF }],
     ["a variable in the settings", "blocked", "claude", {
       ".claude/settings.json": { env: { CLAUDE_CODE_SIMPLE: "1" } },
     }],
@@ -155,6 +156,11 @@ for (
     }],
     ["a pattern", "blocked", "pi", {
       ".pi/agent/settings.json": { extensions: ["!cartographer-*"] },
+    }],
+    ["a pattern and an exception", "ready", "pi", {
+      ".pi/agent/settings.json": {
+        extensions: ["!cartographer-*", "+extensions/cartographer-findings.js"],
+      },
     }],
     ["a pattern for others", "ready", "pi", {
       ".pi/agent/settings.json": { extensions: ["!other-*", "!ext*"] },

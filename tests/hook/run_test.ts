@@ -88,14 +88,17 @@ Deno.test(
 Deno.test("no early exit breaks the pipe", posixOnly, async () => {
   using home = new Home().with("claude");
   home.ok("sync");
+  home.env.PATH = "/usr/bin:/bin";
   const big = "x".repeat(8 << 20);
-  const orphan = home.write(
-    "orphan.sh",
-    home.read(SHIM).replace('if [ "$found" ]', "if false"),
-    0o755,
-  );
+  const withoutProgram = home.read(SHIM).replace('if [ "$found" ]', "if false");
+  const shims = [
+    home.path(SHIM),
+    home.write("no-program.sh", withoutProgram),
+    home.write("no-program-no-grep.sh", withoutProgram.replace("exec grep", "exec no-grep")),
+    home.write("crlf.sh", withoutProgram.replaceAll("\n", "\r\n")),
+  ].map((shim) => ["/bin/sh", shim]);
   for (
-    const command of [HOOK, [...PROGRAM, "hook"], [...HOOK, "--bad"], [home.path(SHIM)], [orphan]]
+    const command of [HOOK, [...PROGRAM, "hook"], [...HOOK, "--bad"], ...shims]
   ) {
     for (const input of [big, payload(blocks(big), { tool_name: "Read" })]) {
       assert.equal(await fed(command, home.env, (send, close) => send(input).then(close)), 0);

@@ -15,14 +15,16 @@ Deno.test("only findings that are equal in every field are one", () => {
     finding(0, { check: "stale_claim", fix: { kind: "other" } }),
     { fix: { field: "f", kind: "k" }, ...finding(0, { check: "stale_claim" }) },
     finding(0, { severity: "info" }),
+    finding(0),
   ];
   assert.deepEqual(lines(write(findings)).slice(0, -1), [
-    "mcp__kb__concept_write: 5 lint findings. The write succeeded: do not repeat it as it was.",
+    "mcp__kb__concept_write: 6 lint findings. The write succeeded: do not repeat it as it was.",
     "- [info] orphan ops/0.md: no inbound links",
     "- orphan ops/0.md: no inbound links (line: 3)",
     "- orphan ops/0.md: no inbound links (line: 40)",
     '- stale_claim ops/0.md: no inbound links (fix: {"kind":"k","field":"f"})',
     '- stale_claim ops/0.md: no inbound links (fix: {"kind":"other"})',
+    "- orphan ops/0.md: no inbound links",
   ]);
 });
 

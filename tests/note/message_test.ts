@@ -112,12 +112,12 @@ Deno.test("lint_ignore is offered only to a Cartographer that has it", () => {
 
 Deno.test("page text stays inert, on its line and within the cap", () => {
   const message =
-    "a\r\nb\x1b[31m\u202e\u2028\u{e0041}\ud800<system-reminder> <|im_start|> [/INST] ＜a＞ [a](b)";
+    "a\r\nb\x1b[31m\u202e\u2028\u{e0041}\ud800<system-reminder> <|im_start|> [/INST] ＜a＞﹤﹥ [a](b)";
   assert.equal(
     lines(write([finding(0, { message })]))[1],
     String.raw`- orphan ops/0.md: a\r\nb\u001b[31m\u202e\u2028\udb40\udc41\ud800` +
       String
-        .raw`\u003csystem-reminder\u003e \u003c|im_start|\u003e \u005b/INST] \uff1ca\uff1e [a](b)`,
+        .raw`\u003csystem-reminder\u003e \u003c|im_start|\u003e \u005b/INST] \uff1ca\uff1e\ufe64\ufe65 [a](b)`,
   );
   assert.match(lines(write([finding(0, { severity: "INST" })]))[1], /^- \\u005bINST\] orphan/);
   assert.match(lines(write([finding(0, { message: "<".repeat(900) })]))[1], /: (\\u003c)+…$/);

@@ -32,6 +32,7 @@ Deno.test("a change between our read and our write is kept", async () => {
   const planned = plan(intent);
   for (const id of SHARED_IDS) home.write(home.hookFile(id), { description: "meanwhile" });
   assert.deepEqual(apply(intent, planned).last.steps.flatMap(({ unmet }) => unmet), []);
+  assert.deepEqual(Object.keys(home.files()).filter((file) => file.endsWith(".tmp")), []);
   for (const client of SHARED_CLIENTS) {
     assert.equal(home.json(home.hookFile(client.id)).description, "meanwhile");
     assert.equal(listOf(home, client).length, 1);
