@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import { spawn } from "node:child_process";
 import { access, writeFile } from "node:fs/promises";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import process from "node:process";
 
 const CLIENT = "@CLIENT@";
@@ -15,7 +15,8 @@ const WINDOWS = process.platform === "win32";
 const DATA = WINDOWS
   ? process.env.LOCALAPPDATA || join(homedir(), "AppData/Local")
   : join(homedir(), ".local/share");
-const FOLDER = join(DATA, "cartographer-findings");
+// From the root, so that an empty or relative HOME cannot lead into the project.
+const FOLDER = resolve("/", DATA, "cartographer-findings");
 const SHIM = `cartographer-write-findings.${WINDOWS ? "cmd" : "sh"}`;
 const TIME_LIMIT_MS = 8000;
 const MAX_OUTPUT_CHARS = 8000;
@@ -53,18 +54,18 @@ function callShim(payload) {
   const stderr = capture(child.stderr);
   child.stdin.on("error", () => {}).end(payload);
 
-  return new Promise((resolve) => {
+  return new Promise((settle) => {
     const timer = setTimeout(() => {
       child.kill("SIGKILL");
       // Its own children can keep the pipes open.
       child.stdout.destroy();
       child.stderr.destroy();
-      resolve(SILENCE);
+      settle(SILENCE);
     }, TIME_LIMIT_MS);
     /** @type {(code: unknown) => void} */
     const finish = (code) => {
       clearTimeout(timer);
-      resolve(code === 2 ? { note: stderr(), headline: stdout() } : SILENCE);
+      settle(code === 2 ? { note: stderr(), headline: stdout() } : SILENCE);
     };
     child.on("error", finish).on("close", finish);
   });

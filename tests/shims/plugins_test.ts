@@ -251,3 +251,22 @@ Deno.test(
     }
   },
 );
+
+Deno.test("with a relative HOME, a plugin runs no script from the project", posixOnly, async () => {
+  using home = new Home();
+  await load(home, "cline");
+  const host = home.write(
+    "host.js",
+    `import plugin from "./.cline/plugins/cartographer-findings.js";
+    console.log((await plugin.hooks.afterTool(${fixture("cline/findings")}))?.appendContext);`,
+  );
+  // The project is the folder that has the shim, so that "." leads to it.
+  const run = (HOME) =>
+    home.exec([Deno.execPath(), "run", "-A", "--no-config", host], {
+      cwd: home.dir,
+      env: { ...home.env, HOME },
+    }).stdout;
+  assert.equal(run("."), "undefined\n");
+  assert.ok(!home.has("starts"));
+  assert.match(run(home.dir), NOTE);
+});
