@@ -8,6 +8,7 @@ import {
   examineForStatus,
   examineForSync,
   hooksOf,
+  ownerOf,
   unmetOf,
   versionIssues,
 } from "../doctor/examine.ts";
@@ -174,14 +175,10 @@ function withState(
 
 /** An entry that clients share leaves the mark of the one that it names. */
 function lastCalled(sites: Site[], plan: Plan): string | undefined {
-  const owners = new Map(plan.steps.flatMap((step) => [...step.owners]));
-  const callers = sites.flatMap((site) => hooksOf(site, plan)).map((hook) =>
-    owners.get(hook)?.site ?? hook.site
+  const marks = sites.flatMap((site) =>
+    hooksOf(site, plan).map((hook) => markPath(site.machine, ownerOf(hook, plan).id))
   );
-  const times = callers.flatMap(({ client, machine }) =>
-    stat(markPath(machine, client.id))?.mtime ?? []
-  );
-  return times.map((time) => time.toISOString()).sort().at(-1);
+  return marks.flatMap((mark) => stat(mark)?.mtime?.toISOString() ?? []).sort().at(-1);
 }
 
 function distinct<T>(list: T[]): T[] {

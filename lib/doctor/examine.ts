@@ -1,6 +1,7 @@
 // What a plan says of each profile and client, and what is wrong there.
 import type { Issue } from "../base/issue.ts";
 import { PROGRAM } from "../base/names.ts";
+import type { Client } from "../clients/client.ts";
 import { ledgerPath } from "../sync/ledger.ts";
 import { holdsOurs } from "../sync/parts.ts";
 import { pendingChanges } from "../sync/plan.ts";
@@ -34,9 +35,9 @@ export async function examineForStatus(
   trial: Trial,
 ): Promise<Examination> {
   const { issues, ...state } = examine(site, intent, plan);
-  const tried = state.installed ? trial(site.client) : [];
   const hooks = hooksOf(site, plan);
   const hook = hooks.find(({ goal }) => goal === "add") ?? hooks.find(holdsOurs);
+  const tried = hook && state.installed ? trial(site.client, ownerOf(hook, plan)) : [];
   const found = hook ? runChecks(hook, plan) : [];
   const drift = driftOf(site, intent, plan);
   return { ...state, issues: [...issues, ...drift, ...await tried, ...found] };
@@ -62,6 +63,12 @@ function examine(site: Site, intent: Intent, plan: Plan): Examination {
 export function hooksOf(site: Site, { steps }: Plan): ClientWant[] {
   return steps.flatMap(({ wants }) => wants)
     .filter((want): want is ClientWant => want.site === site && want.role === "hook");
+}
+
+/** The client that a hook's entry names. Clients that share a file share one entry. */
+export function ownerOf(hook: ClientWant, { steps }: Plan): Client {
+  const owner = steps.find(({ owners }) => owners.has(hook))?.owners.get(hook);
+  return (owner?.site ?? hook.site).client;
 }
 
 /** Why a site's wants cannot be met. Without a site, those for our own folder. */

@@ -12,7 +12,8 @@ import { type Machine, shimPath } from "../system/places.ts";
 import { type Outcome, runBounded } from "../system/process.ts";
 import { type Shell, shellOf } from "./shell.ts";
 
-export type Trial = (client: Client) => Promise<Issue[]>;
+/** `owner` is the client whose entry it is: another one, where two share a settings file. */
+export type Trial = (client: Client, owner: Client) => Promise<Issue[]>;
 
 const FINDINGS = [{ check: "trial run", path: "sample.md", message: "no inbound links" }];
 const PAYLOAD = JSON.stringify({
@@ -24,25 +25,27 @@ const RUN_SYNC = `Run \`${PROGRAM} sync\`.`;
 /** Clients with the same shell and form of command share one run: only our arguments differ. */
 export function newTrial(machine: Machine): Trial {
   const runs = new Map<string, Promise<Issue[]>>();
-  return (client) => {
+  return (client, owner) => {
     const shell = shellOf(client, machine);
-    const channel = client.hook.kind === "command" ? client.hook.channel : "stderr";
-    const form = `${basename(shell.program)} ${channel === "stderr"}`;
-    const run = runs.get(form) ?? tryCommand(client.id, channel, shell, shimPath(machine));
+    const { syntax } = owner === client ? shell : shellOf(owner, machine);
+    const channel = owner.hook.kind === "command" ? owner.hook.channel : "stderr";
+    const line = command(owner.id, channel, syntax);
+    const form = `${basename(shell.program)} ${syntax} ${channel === "stderr"}`;
+    const run = runs.get(form) ?? tryCommand(line, channel, shell, shimPath(machine));
     runs.set(form, run);
     return run;
   };
 }
 
 async function tryCommand(
-  id: string,
+  line: string,
   channel: Channel,
   shell: Shell,
   shim: string,
 ): Promise<Issue[]> {
   if (!stat(shim)) return [{ ...silenced("missing", "the shim is missing", RUN_SYNC), path: shim }];
   const expected = expectedAnswer(channel);
-  const outcome = await runIn(shell, command(id, channel, shell.syntax), PAYLOAD);
+  const outcome = await runIn(shell, line, PAYLOAD);
   if (outcome?.code === expected.code) {
     // On stderr, other text does no harm. JSON has to stand alone.
     if (expected.stderr && outcome.stderr.includes(expected.stderr)) return [];

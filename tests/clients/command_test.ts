@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { handlerFor } from "../../lib/clients/command.ts";
 import { CLIENTS } from "../../lib/clients/declarations.ts";
 import { Home, mounted, SHIM } from "../support/home.ts";
-import { finding, write } from "../support/payloads.ts";
-import { BINARY, lacks, needsRoot, posixOnly, which } from "../support/process.ts";
+import { finding, SILENCE, write } from "../support/payloads.ts";
+import { BINARY, lacks, needsRoot, posixOnly, which, WINDOWS } from "../support/process.ts";
 import { clientOf, COMMAND_CLIENTS, commandOf, listOf } from "../support/settings.ts";
 
 Deno.test(
@@ -98,3 +98,12 @@ Deno.test(
     ]);
   },
 );
+
+if (WINDOWS) {
+  Deno.test("Windows: the command for cmd is silent without the shim", () => {
+    using home = new Home().with("droid");
+    home.ok("sync");
+    home.remove(SHIM);
+    assert.deepEqual(home.call("droid", ""), SILENCE);
+  });
+}

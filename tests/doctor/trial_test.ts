@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { codes, Home, trouble } from "../support/home.ts";
+import { codes, Home, SHIM, trouble } from "../support/home.ts";
 import { lacks, posixOnly, WINDOWS } from "../support/process.ts";
 
 Deno.test("a shell that prints at its start is named", { ignore: lacks("bash") }, () => {
@@ -24,19 +24,31 @@ Deno.test("a client's shell that fails is named, and sync is not the advice", po
   assert.equal(home.status("claude").state, "ready");
 });
 
+if (WINDOWS) {
+  Deno.test(
+    "Windows: without PowerShell, Claude Code is blocked by name, and Droid and Pi are ready",
+    () => {
+      using home = new Home().with("claude", "droid", "pi");
+      home.ok("sync");
+      home.env.PATH = home.bin;
+      const { state, problems: [{ message, fix }] } = home.status("claude");
+      assert.equal(state, "blocked");
+      assert.match(message, /runs its hooks in powershell, which is missing/);
+      assert.doesNotMatch(fix, /sync/);
+      assert.deepEqual(["droid", "pi"].map((id) => home.status(id).state), ["ready", "ready"]);
+    },
+  );
+}
+
 Deno.test(
-  "Windows: without PowerShell, Claude Code is blocked by name, and Droid and Pi are ready",
-  {
-    ignore: !WINDOWS,
-  },
+  "the trial runs the entry that is there, also where it is another client's",
+  posixOnly,
   () => {
-    using home = new Home().with("claude", "droid", "pi");
+    using home = new Home().with("claude", "droid");
+    home.link(".factory/settings.json", home.write(".claude/settings.json", "{}"));
     home.ok("sync");
-    home.env.PATH = home.bin;
-    const { state, problems: [{ message, fix }] } = home.status("claude");
-    assert.equal(state, "blocked");
-    assert.match(message, /runs its hooks in powershell, which is missing/);
-    assert.doesNotMatch(fix, /sync/);
-    assert.deepEqual(["droid", "pi"].map((id) => home.status(id).state), ["ready", "ready"]);
+    home.write(SHIM, `echo "$@" >>'${home.root}/calls'`);
+    home.status("claude");
+    assert.equal(home.read(`${home.root}/calls`), "--client droid --channel context\n");
   },
 );
