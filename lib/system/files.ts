@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { basename, dirname, isAbsolute, join, sep } from "node:path";
+import { basename, dirname, join, parse, sep } from "node:path";
 import { Refusal } from "../base/refusal.ts";
 
 const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -72,12 +72,19 @@ export function realPath(path: string): string {
   const parent = dirname(path);
   if (isLink(parent) && !stat(parent)) throw dangling(parent);
   const folder = realPath(parent);
-  if (!isLink(path)) return join(folder, basename(path));
-  // Not through `resolve`, which would take `missing/..` for the folder itself.
-  const text = Deno.readLinkSync(path);
-  const target = isAbsolute(text) ? text : `${folder}${sep}${text}`;
-  if (!stat(dirname(target))) throw dangling(path);
-  return realPath(target);
+  return isLink(path) ? realPath(targetOf(path, folder)) : join(folder, basename(path));
+}
+
+/** Goes one folder at a time, since Deno would take `missing/..` for the folder itself. */
+function targetOf(link: string, realFolder: string): string {
+  const target = Deno.readLinkSync(link);
+  const { root } = parse(target);
+  let folder = root || realFolder;
+  for (const name of dirname(target).slice(root.length).split(sep)) {
+    if (!stat(join(folder, name))) throw dangling(link);
+    folder = Deno.realPathSync(join(folder, name));
+  }
+  return join(folder, basename(target));
 }
 
 export function isLink(path: string): boolean {
@@ -85,9 +92,8 @@ export function isLink(path: string): boolean {
 }
 
 function dangling(link: string): Refusal {
-  const message = `the link ${link} leads to ${
-    Deno.readLinkSync(link)
-  }, in a folder that is not there`;
+  const target = Deno.readLinkSync(link);
+  const message = `the link ${link} leads to ${target}, in a folder that is not there`;
   return new Refusal("dangling-link", message, {
     fix: "Bring that folder back, or remove the link",
   });

@@ -3,15 +3,24 @@ import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
 import { thisMachine } from "../../lib/system/places.ts";
 import { findPrograms } from "../../lib/system/programs.ts";
+import { FLAGS } from "../../scripts/bundle.ts";
 import { ROOT } from "../../scripts/support.ts";
 
 export const WINDOWS = Deno.build.os === "windows";
 /** The variables that no test takes away there. */
 const WINDOWS_NEEDS = /^(SystemRoot|windir|ComSpec|PATHEXT|TEMP|TMP|WINE.*|LC_ALL|=.*)$/i;
 export const BINARY = Deno.env.get("FINDINGS_BINARY") && resolve(Deno.env.get("FINDINGS_BINARY"));
-export const PROGRAM = BINARY
-  ? [BINARY]
-  : [Deno.execPath(), "run", "-qA", `--config=${ROOT}/deno.json`, `${ROOT}/main.ts`];
+export const PERMISSIONS = FLAGS.filter((flag) => flag.startsWith("--allow-"));
+/** With the binary's permissions, since Deno treats paths differently when it has them all. */
+export const SOURCE = [
+  Deno.execPath(),
+  "run",
+  "-q",
+  ...PERMISSIONS,
+  `--config=${ROOT}/deno.json`,
+  `${ROOT}/main.ts`,
+];
+export const PROGRAM = BINARY ? [BINARY] : SOURCE;
 /** The same as words for a shell. */
 export const PROGRAM_LINE = PROGRAM.map((word) => `'${word}'`).join(" ");
 export const HOOK = [...PROGRAM, "hook", "write-findings"];

@@ -1,21 +1,10 @@
-// Deno 2 opens some paths only with every permission. These run the source with the binary's own.
+// Deno 2 opens some paths only with every permission. The binary may be on Deno 1, so these run the source.
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
-import { FLAGS } from "../../scripts/bundle.ts";
-import { ROOT } from "../../scripts/support.ts";
 import { Home } from "../support/home.ts";
 import { INPUT } from "../support/payloads.ts";
-import { unfolded } from "../support/process.ts";
+import { PERMISSIONS, SOURCE, unfolded } from "../support/process.ts";
 
-const PERMISSIONS = FLAGS.filter((flag) => flag.startsWith("--allow-"));
-const RESTRICTED = [
-  Deno.execPath(),
-  "run",
-  "-q",
-  ...PERMISSIONS,
-  `--config=${ROOT}/deno.json`,
-  `${ROOT}/main.ts`,
-];
 const onLinux = { ignore: Deno.build.os !== "linux" };
 
 Deno.test("the program has no permission for the network", () => {
@@ -24,7 +13,7 @@ Deno.test("the program has no permission for the network", () => {
 
 Deno.test("explain reads /dev/stdin as standard input", onLinux, () => {
   using home = new Home();
-  const { stdout } = home.exec([...RESTRICTED, "explain", "/dev/stdin"], { input: INPUT });
+  const { stdout } = home.exec([...SOURCE, "explain", "/dev/stdin"], { input: INPUT });
   assert.match(stdout, /1 lint finding/);
 });
 
@@ -44,7 +33,7 @@ Deno.test("a path that Deno refuses gets a message that a user can act on", onLi
       ]
     ) {
       const env = { ...home.env, ...variables };
-      const { code, stdout, stderr } = home.exec([...RESTRICTED, ...args], { env });
+      const { code, stdout, stderr } = home.exec([...SOURCE, ...args], { env });
       assert.equal(code, 1);
       assert.match(unfolded(stdout + stderr), /out of \/dev, .*elsewhere/);
       assert.doesNotMatch(stdout + stderr, /allow-all/);

@@ -25,10 +25,10 @@ Deno.test("links stay, their targets change, and modes are kept", posixOnly, () 
   }
   using home = new Home().with("gemini");
   fs.mkdirSync(home.path("dotfiles"));
-  home.link(".gemini/settings.json", "dotfiles/not-yet.json");
+  fs.symlinkSync("../dotfiles/not-yet.json", home.path(".gemini/settings.json"));
   home.ok("sync");
   home.ok("uninstall");
-  assert.equal(home.read(".gemini/settings.json"), "{}\n");
+  assert.equal(home.read("dotfiles/not-yet.json"), "{}\n");
 });
 
 Deno.test(
