@@ -1,18 +1,23 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { cpSync } from "node:fs";
+import { basename } from "node:path";
 import { ROOT } from "../../scripts/support.ts";
 import { Home } from "../support/home.ts";
 import { INPUT } from "../support/payloads.ts";
-import { exec, lacks, which } from "../support/process.ts";
+import { exec, posixOnly, which } from "../support/process.ts";
 
-Deno.test("deno install -g from a clone does the whole job", {
-  ignore: lacks("git") || !existsSync(`${ROOT}/.git`),
-}, () => {
+/** The working tree as a new clone has it, with nothing built. */
+function clone(home) {
+  const filter = (path) => ![".git", "dist"].includes(basename(path));
+  cpSync(ROOT, `${home.project}/clone`, { recursive: true, filter });
+}
+
+Deno.test("deno install -g from a clone does the whole job", posixOnly, () => {
   using home = new Home().with("claude");
   const env = { ...home.env, PATH: `${home.bin}:/usr/bin:/bin` };
   home.config("write_findings_tools: [scan]");
   home.link(`${home.bin}/deno`, Deno.execPath());
-  assert.equal(home.exec([which("git"), "clone", `file://${ROOT}`, "clone"], { env }).code, 0);
+  clone(home);
   const documented = /deno install .*/.exec(Deno.readTextFileSync(`${ROOT}/docs/install.md`))[0];
   const script =
     `cd clone && ${documented} && cd .. && ~/.deno/bin/cartographer-findings sync --client claude`;
@@ -46,7 +51,7 @@ Deno.test(
     };
     home.write("package.json", { type: "commonjs" });
     const [documented] = /^npx .* task install/m.exec(Deno.readTextFileSync(`${ROOT}/README.md`));
-    assert.equal(home.exec([which("git"), "clone", `file://${ROOT}`, "clone"], { env }).code, 0);
+    clone(home);
     // The second time is an update.
     for (const result of ["installed", "up to date"]) {
       const { code, stdout, stderr } = home.exec(["sh", "-c", `cd clone && ${documented}`], {
