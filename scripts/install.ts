@@ -78,7 +78,10 @@ function launcherText({ launcher, library }: Places): string {
   });
 }
 
-/** Has `write` make a file or folder aside, so that a hook that fires meanwhile never runs half of one. */
+/**
+ * Has `write` make a file or folder aside, so that a hook that fires meanwhile never runs half of
+ * one.
+ */
 async function put(path: string, write: (staged: string) => Promise<void>): Promise<void> {
   const [staged, old] = ["new", "old"].map((age) => `${path}.${Deno.pid}.${age}`);
   await Deno.mkdir(dirname(path), { recursive: true });

@@ -19,7 +19,9 @@ export async function run(
   return out;
 }
 
-/** The folder `name` in the user's cache, filled by `install` unless an earlier run finished that. */
+/**
+ * The folder `name` in the user's cache, filled by `install` unless an earlier run finished that.
+ */
 export async function cached(
   name: string,
   install: (folder: string) => Promise<unknown>,

@@ -27,7 +27,9 @@ export function clientState(verdict: Verdict, profiles: State[]): State {
   return worst ?? (verdict === "wanted" ? "missing" : verdict);
 }
 
-/** `status --client` is a gate, so a client without any hook fails it, also when that is intended. */
+/**
+ * `status --client` is a gate, so a client without any hook fails it, also when that is intended.
+ */
 export function noHookIssues(
   { client, verdict, reason, advice }: Choice,
   { named }: Request,

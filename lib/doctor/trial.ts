@@ -1,4 +1,5 @@
-// The trial: a client's command, as we would write it, run on a sample write in that client's shell.
+// The trial: a client's command, as we would write it, run on a sample write in that client's
+// shell.
 import { basename } from "node:path";
 import type { Issue } from "../base/issue.ts";
 import { PROGRAM } from "../base/names.ts";

@@ -43,7 +43,9 @@ const FIELDS = [
   ...COMMAND_FIELDS,
   ...["type", "name", "statusMessage", "shell", "timeout", "timeoutSec", "hooks"],
 ];
-/** Fields that differ between releases or platforms, so that a difference is no edit by the user. */
+/**
+ * Fields that differ between releases or platforms, so that a difference is no edit by the user.
+ */
 const CHANGING_FIELDS = [...COMMAND_FIELDS, "matcher", "shell"];
 
 export function hookList(ours: Registration): Edit {

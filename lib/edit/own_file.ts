@@ -11,7 +11,9 @@ const CHECKSUM = / \(checksum (\w+)\)/;
  */
 export const HEADER = `${SIGNATURE}; \`${PROGRAM} sync\` undoes any edit.`;
 
-/** A file in a client's folder, with `HEADER` in `content`. One without the header is the user's. */
+/**
+ * A file in a client's folder, with `HEADER` in `content`. One without the header is the user's.
+ */
 export function ownFile(content: string): Edit {
   const wanted = withChecksum(content);
   return {

@@ -59,7 +59,10 @@ function clearDataFolder(machine: Machine, first: Plan): void {
   removeEmptyFolders(realPath(folder), first);
 }
 
-/** Deletes `start` and those above it, if they are empty and of our making, and no link leads there. */
+/**
+ * Deletes `start` and those above it, if they are empty and of our making, and no link leads
+ * there.
+ */
 function removeEmptyFolders(start: string, { steps, made }: Plan): void {
   const wants = steps.flatMap((step) => step.wants);
   const above = new Set(wants.flatMap(({ path }) => ancestors(path)));

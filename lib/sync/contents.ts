@@ -15,8 +15,8 @@ import { fill, quoteBatch, quoteSh } from "../edit/shell.ts";
 import { toolPattern } from "../note/tools.ts";
 import type { Program } from "../system/programs.ts";
 
-// These patterns mean the same to grep and to JavaScript. Quotes can be escaped any number of times,
-// since results are JSON inside JSON.
+// These patterns mean the same to grep and to JavaScript. Quotes can be escaped any number of
+// times, since results are JSON inside JSON.
 /** White space, or an escape of it: anything but a visible ASCII character will do. */
 const SPACE = String.raw`([^!-~]|\\+[nrt])*`;
 const ANY_ITEM = String.raw`[[{"\\0-9a-z-]`;

@@ -23,7 +23,9 @@ const EARLIER = [
   ],
 ];
 
-/** Patterns of the text that a release of ours writes: whole paragraphs first, then single lines. */
+/**
+ * Patterns of the text that a release of ours writes: whole paragraphs first, then single lines.
+ */
 const KNOWN = [
   ...[LINES, ...EARLIER].map((lines) => wrappable(lines.join(" "))),
   ...[LINES, ...EARLIER].flat().map(wrappable),

@@ -1,4 +1,5 @@
-// The files of one profile in which something of ours may stand, and which of them the client loads.
+// The files of one profile in which something of ours may stand, and which of them the client
+// loads.
 import { basename } from "node:path";
 import { attempt, Refusal } from "../base/refusal.ts";
 import type { Place, Profile } from "../clients/client.ts";

@@ -13,7 +13,10 @@ export interface FoundProfile extends Profile {
   moved: boolean;
   /** Whether there is a sign that the client uses it. */
   isPresent: boolean;
-  /** Whether we have written to it, and it is now missing or empty, as on a disk that is not mounted. */
+  /**
+   * Whether we have written to it, and it is now missing or empty, as on a disk that is not
+   * mounted.
+   */
   isAway: boolean;
 }
 

@@ -1,4 +1,5 @@
-// Who owns a file and who may read it. Deno has no call for an ACL, so the system's tools are asked.
+// Who owns a file and who may read it. Deno has no call for an ACL, so the system's tools are
+// asked.
 import { Refusal } from "../base/refusal.ts";
 import { stat } from "./files.ts";
 import { WINDOWS } from "./io.ts";

@@ -14,7 +14,7 @@ const SETTINGS = [
   ".gemini/settings.json",
   "a/settings.json",
 ];
-const NOTES = [
+const INSTRUCTIONS = [
   ".claude/CLAUDE.md",
   ".factory/AGENTS.md",
   ".gemini/GEMINI.md",
@@ -34,7 +34,7 @@ const OUR_ENTRY =
   /\{\s*"matcher":\s*"\^\(\?:.*?"timeout":\s*\d+(,\s*"shell":\s*"bash")?\s*\}\s*\]\s*\}/gs;
 
 const from = fc.constantFrom;
-const file = from(...SETTINGS, ...NOTES);
+const file = from(...SETTINGS, ...INSTRUCTIONS);
 const command = fc.tuple(from("sync", "sync", "uninstall"), fc.subarray(IDS, { maxLength: 1 }));
 const event = fc.oneof(
   { arbitrary: fc.record({ command }), weight: 6 },
@@ -47,7 +47,7 @@ const event = fc.oneof(
   fc.record({
     share: fc.oneof(
       fc.shuffledSubarray(SETTINGS, { minLength: 2 }),
-      fc.shuffledSubarray(NOTES, { minLength: 2 }),
+      fc.shuffledSubarray(INSTRUCTIONS, { minLength: 2 }),
     ),
   }),
 );
