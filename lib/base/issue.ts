@@ -9,3 +9,8 @@ export interface Issue {
   /** Our entry, for a person to put in or take out. */
   entry?: string;
 }
+
+/** An issue that stops the hook. */
+export function silenced(code: string, message: string, fix: string, path?: string): Issue {
+  return { code, effect: "silences", path, message, fix };
+}

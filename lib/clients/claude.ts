@@ -1,5 +1,5 @@
 // Claude Code drops its whole settings file over one invalid value, and our entry with it.
-import type { Issue } from "../base/issue.ts";
+import { type Issue, silenced } from "../base/issue.ts";
 import { isRecord, valueAt } from "../base/record.ts";
 import type { InstalledHook } from "./client.ts";
 import { readSettings } from "./settings.ts";
@@ -30,13 +30,9 @@ export function checkValues({ path }: InstalledHook): Issue[] {
   const settings = readSettings(path);
   const [key] = [...invalidKeys(settings), ...invalidMatchers(settings)];
   if (!key) return [];
-  return [{
-    code: "invalid-value",
-    effect: "silences",
-    path,
-    message: `${path}: has an invalid value for ${key}, so the client ignores this file`,
-    fix: "Correct or remove it; `claude doctor` says what is expected.",
-  }];
+  const message = `${path}: has an invalid value for ${key}, so the client ignores this file`;
+  const fix = "Correct or remove it; `claude doctor` says what is expected.";
+  return [silenced("invalid-value", message, fix, path)];
 }
 
 function invalidKeys(settings: unknown): string[] {

@@ -1,7 +1,7 @@
 // What Codex asks the user to trust, as its `config.toml` records it.
 import { createHash } from "node:crypto";
 import { basename, dirname, join } from "node:path";
-import type { Issue } from "../base/issue.ts";
+import { type Issue, silenced } from "../base/issue.ts";
 import { PROGRAM } from "../base/names.ts";
 import { canonicalJson, valueAt } from "../base/record.ts";
 import type { Handler } from "../edit/handlers.ts";
@@ -21,11 +21,10 @@ const OPEN_HOOKS = "Start `codex`, open /hooks and";
 export function checkApproval({ profile, path: hookFile, handler }: InstalledHook): Issue[] {
   if (!handler) return [];
   const path = pathIn(profile, CONFIG);
-  const silenced = (code: string, message: string, fix: string): Issue[] => [
-    { code, effect: "silences", path, message, fix },
-  ];
   const config = readSettings(path);
-  if (!config) return silenced("syntax", `${path} is not valid TOML`, "Run `codex` to see where.");
+  if (!config) {
+    return [silenced("syntax", `${path} is not valid TOML`, "Run `codex` to see where.", path)];
+  }
 
   const state = valueAt(config, ["hooks", "state", stateKey(profile, hookFile, handler)]);
   const isApproved = valueAt(state, ["trusted_hash"]) === hashOf(handler, profile);
@@ -33,11 +32,11 @@ export function checkApproval({ profile, path: hookFile, handler }: InstalledHoo
   if (hasManagedCopy(profile, handler)) return isApproved && isEnabled ? [runsTwice(profile)] : [];
   if (!isApproved) {
     const message = `Codex skips the hook in ${hookFile} until you trust it`;
-    return silenced("untrusted", message, `${OPEN_HOOKS} approve ${PROGRAM}.`);
+    return [silenced("untrusted", message, `${OPEN_HOOKS} approve ${PROGRAM}.`, path)];
   }
   if (!isEnabled) {
     const message = `${path} has the hook disabled (enabled = false)`;
-    return silenced("switched-off", message, `${OPEN_HOOKS} enable it.`);
+    return [silenced("switched-off", message, `${OPEN_HOOKS} enable it.`, path)];
   }
   return [];
 }

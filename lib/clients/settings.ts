@@ -1,6 +1,6 @@
 // A look at a client's settings, for the checks.
 import { parse as parseToml, TomlError } from "smol-toml";
-import { parseIfValid, valueOf } from "../edit/json_text.ts";
+import { valueIfValid } from "../edit/json_text.ts";
 import { textOf } from "../system/files.ts";
 
 /** Several checks read the same file, and none runs before the last write. */
@@ -15,10 +15,7 @@ export function readSettings(path: string): unknown {
 function parseSettings(path: string): unknown {
   const text = textOf(path);
   if (!text) return {};
-  if (!path.endsWith(".toml")) {
-    const root = parseIfValid(text);
-    return root && valueOf(root);
-  }
+  if (!path.endsWith(".toml")) return valueIfValid(text);
   try {
     return parseToml(text, { integersAsBigInt: "asNeeded" });
   } catch (error) {

@@ -1,6 +1,6 @@
 // Settings and variables that turn hooks off.
 import { minimatch } from "minimatch";
-import type { Issue } from "../base/issue.ts";
+import { type Issue, silenced } from "../base/issue.ts";
 import { valueAt } from "../base/record.ts";
 import { type InstalledHook, OUR_FILE, type Place, type Switch } from "../clients/client.ts";
 import { isInProject, pathsIn } from "../clients/place.ts";
@@ -15,8 +15,6 @@ interface Setting {
   value: unknown;
 }
 
-const SWITCHED_OFF = { code: "switched-off", effect: "silences" } as const;
-
 export function checkSwitches(hook: InstalledHook): Issue[] {
   const { client: { switches = [] }, machine } = hook.profile;
   return switches.filter(({ except }) => except !== machine.os)
@@ -29,7 +27,7 @@ function checkSwitch(each: Switch, hook: InstalledHook): Issue | undefined {
   if (given) {
     if (offValue(given, each, hook) === undefined) return undefined;
     const message = `the variable ${variable} turns the hook off`;
-    return { ...SWITCHED_OFF, message, fix: `Unset ${variable}.` };
+    return silenced("switched-off", message, `Unset ${variable}.`);
   }
   const setting = findSetting(each, hook);
   if (!setting || offValue(setting.value, each, hook) === undefined) return undefined;
@@ -66,17 +64,14 @@ function isManaged({ files }: Switch, { profile, edit }: InstalledHook): boolean
 
 function issueFor({ place, path, key, value }: Setting, each: Switch, hook: InstalledHook): Issue {
   const where = isInProject(place) ? " in this project" : "";
-  const issue = {
-    ...SWITCHED_OFF,
-    path,
-    message: `${path} turns the hook off${where} with ${key}`,
-  };
+  const issue = (fix: string): Issue =>
+    silenced("switched-off", `${path} turns the hook off${where} with ${key}`, fix, path);
   const what = Array.isArray(value) ? `"${offValue(value, each, hook)}" from ${key}` : key;
-  if (!place.includes("@/")) return { ...issue, fix: `Remove ${what} there.` };
+  if (!place.includes("@/")) return issue(`Remove ${what} there.`);
 
   const ask = `Ask an administrator to remove ${what} there`;
-  if (!each.sparesManaged) return { ...issue, fix: `${ask}.` };
+  if (!each.sparesManaged) return issue(`${ask}.`);
   const { edit } = hook;
   const entry = edit.show(edit.add({ text: undefined, linked: false }));
-  return { ...issue, fix: `${ask}, or to put this in its list ${edit.where}:`, entry };
+  return { ...issue(`${ask}, or to put this in its list ${edit.where}:`), entry };
 }

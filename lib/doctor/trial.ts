@@ -1,7 +1,7 @@
 // The trial: a client's command, as we would write it, run on a sample write in that client's
 // shell.
 import { basename } from "node:path";
-import type { Issue } from "../base/issue.ts";
+import { type Issue, silenced } from "../base/issue.ts";
 import { PROGRAM } from "../base/names.ts";
 import { type Answer, type Channel, CHANNELS } from "../clients/channels.ts";
 import type { Client } from "../clients/client.ts";
@@ -44,7 +44,7 @@ async function tryCommand(
   shell: Shell,
   shim: string,
 ): Promise<Issue[]> {
-  if (!stat(shim)) return [{ ...silenced("missing", "the shim is missing", RUN_SYNC), path: shim }];
+  if (!stat(shim)) return [silenced("missing", "the shim is missing", RUN_SYNC, shim)];
   const expected = expectedAnswer(channel);
   const outcome = await runIn(shell, line, PAYLOAD);
   if (outcome?.code === expected.code) {
@@ -56,7 +56,7 @@ async function tryCommand(
   if (!await works(shell)) return [broken(shell)];
   const message = "the hook gave no proper answer to a sample write: " +
     "the binary is missing or of another version, or the shim is damaged";
-  return [{ ...silenced("trial", message, RUN_SYNC), path: shim }];
+  return [silenced("trial", message, RUN_SYNC, shim)];
 }
 
 function expectedAnswer(channel: Channel): Answer {
@@ -93,8 +93,4 @@ function noisy({ program }: Shell): Issue {
 function broken({ program }: Shell): Issue {
   const message = `the client runs its hooks in ${program}, which is missing or runs no command`;
   return silenced("shell", message, "Install or repair that shell, and put it on PATH.");
-}
-
-function silenced(code: string, message: string, fix: string): Issue {
-  return { code, effect: "silences", message, fix };
 }

@@ -2,6 +2,7 @@
 // `appendItem`. The parser's own `modify` reformats neighbours, so only its offsets are used.
 import {
   createScanner,
+  getNodeValue,
   type Node,
   type ParseError,
   parseTree,
@@ -10,7 +11,7 @@ import {
 import { attempt, Refusal } from "../base/refusal.ts";
 import { lineAt, lineEnding } from "./edit.ts";
 
-export { getNodeValue as valueOf, type Node } from "jsonc-parser";
+export { getNodeValue as valueOf, type Node };
 
 /** The syntax tree of `text`, or undefined when it holds no value. */
 export function parseJson(text: string, strictly?: { comments: boolean }): Node | undefined {
@@ -36,6 +37,12 @@ export function parseJson(text: string, strictly?: { comments: boolean }): Node 
 export function parseIfValid(text = ""): Node | undefined {
   const root = attempt(() => parseJson(text));
   return root instanceof Refusal ? undefined : root;
+}
+
+/** The value of `text`, or undefined if it is not valid or holds none. */
+export function valueIfValid(text: string): unknown {
+  const root = parseIfValid(text);
+  return root && getNodeValue(root);
 }
 
 /** The items of a list, the properties of an object, or the key and the value of a property. */

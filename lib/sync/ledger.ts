@@ -3,7 +3,7 @@
 import { dirname, isAbsolute, join, sep } from "node:path";
 import { isRecord, valueAt } from "../base/record.ts";
 import type { Edit } from "../edit/edit.ts";
-import { parseIfValid, valueOf } from "../edit/json_text.ts";
+import { valueIfValid } from "../edit/json_text.ts";
 import { reserved } from "../edit/own_file.ts";
 import { parseOrNothing } from "../note/json_values.ts";
 import { stat, textOf } from "../system/files.ts";
@@ -26,8 +26,7 @@ export function ledgerPath(machine: Machine): string {
 export function readLedger(machine: Machine): Ledger | undefined {
   const text = textOf(ledgerPath(machine));
   if (!text) return undefined;
-  const root = parseIfValid(text);
-  const stored = root && valueOf(root);
+  const stored = valueIfValid(text);
   const paths = (list: unknown): string[] =>
     [list].flat().filter((path) => typeof path === "string")
       .map((path) => fromHome(path, machine)).filter(isAbsolute);

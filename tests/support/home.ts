@@ -76,12 +76,12 @@ export class Home {
 
   /** The path of a place in a client's declaration. */
   place(id, place) {
-    const client = CLIENTS.find((client) => client.id === id);
+    const client = clientOf(id);
     const { machine } = this;
     return pathIn({ client, folder: locate(client.folder, machine), machine }, place);
   }
 
-  hookFile = (id) => this.place(id, CLIENTS.find((client) => client.id === id).hook.file);
+  hookFile = (id) => this.place(id, clientOf(id).hook.file);
 
   /** Makes the clients look installed, at their probed versions; by default all but OpenCode 1. */
   with(...ids) {
@@ -113,7 +113,7 @@ export class Home {
   report(id, ...args) {
     const { code, stdout, stderr } = this.run(...args, "--json");
     if (!stdout) throw new Error(stderr);
-    return { code, ...JSON.parse(stdout).clients.find((client) => client.id === id) };
+    return { code, ...reportOf(id, { stdout }) };
   }
 
   status = (id) => this.report(id, "status", "--client", id);
@@ -176,8 +176,7 @@ export function syncedHome(config) {
 
 /** Asserts that `status` fails with a problem that matches, and returns the client's report. */
 export function trouble(home, id, pattern) {
-  const { code, stdout } = home.run("status", "--json");
-  const report = JSON.parse(stdout).clients.find((client) => client.id === id);
+  const { code, ...report } = home.report(id, "status");
   assert.equal(code, 1);
   assert.match(report.problems.map(({ message, fix }) => `${message} ${fix}`).join("\n"), pattern);
   return report;

@@ -1,12 +1,13 @@
 // The black-box tests run the source, or the binary that FINDINGS_BINARY names.
 import { spawnSync } from "node:child_process";
 import { resolve } from "node:path";
+import { WINDOWS } from "../../lib/system/io.ts";
 import { thisMachine } from "../../lib/system/places.ts";
 import { findPrograms } from "../../lib/system/programs.ts";
 import { FLAGS } from "../../scripts/bundle.ts";
 import { ROOT } from "../../scripts/support.ts";
 
-export const WINDOWS = Deno.build.os === "windows";
+export { WINDOWS };
 /** The variables that no test takes away there. */
 const WINDOWS_NEEDS = /^(SystemRoot|windir|ComSpec|PATHEXT|TEMP|TMP|WINE.*|LC_ALL|=.*)$/i;
 export const BINARY = Deno.env.get("FINDINGS_BINARY") && resolve(Deno.env.get("FINDINGS_BINARY"));
