@@ -30,6 +30,7 @@ function isCopy(path: string, { profile, edit, handler, managed }: InstalledHook
   if (!text || managed.includes(realPath(path))) return false;
   if (hook.kind === "plugin") return edit.holds(text);
   if (path.endsWith(".toml")) return text.includes(SHIM_IN_FOLDER);
+  if (!edit.holds(text)) return false;
   const lists = [hook, ...hook.hiddenBy ?? []];
   return lists.flatMap(({ keys }) => handlersOf(text, keys)).some(({ isOurs, commands }) => {
     const runsOnce = hook.dedupes && commands[0] === handler?.commands[0];

@@ -63,7 +63,7 @@ export function hookList(ours: Registration): Edit {
 function add({ text: existing, linked }: Existing, ours: Registration): string {
   let text = existing ?? (linked ? `${emptyRoot(ours)}\n` : "");
   const root = checkAccepted(text, ours.keys, ours.dialect);
-  const found = handlersIn(root, ours).filter(({ isOurs }) => isOurs);
+  const found = oursIn(root, ours);
   if (ours.header && found.length === 0 && !isBare(root, ours)) throw notOurs();
   if (!root) {
     const endsInComment = /\/\/.*$/.test(text);
@@ -71,8 +71,9 @@ function add({ text: existing, linked }: Existing, ours: Registration): string {
   }
 
   const usable = found.findIndex((handler) => isUsable(handler, root, ours));
-  text = prune(text, found.length, ours, usable);
-  const [kept] = ourHandlers(text, ours);
+  const pruned = prune(text, found.length, ours, usable);
+  const [kept] = pruned === text ? found : ourHandlers(pruned, ours);
+  text = pruned;
   if (!kept) return append(text, ours.keys, entryOf(ours));
 
   const part = ourPart(kept);
@@ -94,7 +95,7 @@ function remove(text: string, linked: boolean, ours: Registration): string | und
 
 function drift(text: string, ours: Registration): Drift {
   const root = parseJson(text);
-  const all = handlersIn(root, ours).filter(({ isOurs }) => isOurs);
+  const all = oursIn(root, ours);
   const found = all.find((handler) => isUsable(handler, root, ours)) ?? all.at(0);
   if (!found) return { kind: "missing", works: false };
 
@@ -141,7 +142,11 @@ function findCommand(text: string, { isOurCommand }: Registration): number | und
 
 function ourHandlers(text: string, ours: Registration): Handler[] {
   if (!text.includes(SHIM_NAME)) return [];
-  return handlersIn(parseJson(text), ours).filter(({ isOurs }) => isOurs);
+  return oursIn(parseJson(text), ours);
+}
+
+function oursIn(root: Node | undefined, ours: Registration): Handler[] {
+  return handlersIn(root, ours).filter(({ isOurs }) => isOurs);
 }
 
 function entryOf({ handler, matcher, header }: Registration): unknown {

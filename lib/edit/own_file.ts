@@ -15,12 +15,12 @@ export const HEADER = `${SIGNATURE}; \`${PROGRAM} sync\` undoes any edit.`;
  * A file in a client's folder, with `HEADER` in `content`. One without the header is the user's.
  */
 export function ownFile(content: string): Edit {
-  const wanted = withChecksum(content);
   return {
     ...reserved(content),
     holds: hasHeader,
     add({ text = "" }) {
       if (text.trim() && !hasHeader(text)) throw notOurs();
+      const wanted = withChecksum(content);
       return withoutStyle(text) === withoutStyle(wanted) ? text : wanted;
     },
     remove({ linked }) {
