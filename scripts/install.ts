@@ -90,8 +90,11 @@ async function put(path: string, write: (staged: string) => Promise<void>): Prom
     // A rename replaces a file, but no folder.
     if (stat(path)?.isDirectory) await Deno.rename(path, old);
     await Deno.rename(staged, path);
+    discard(old, true);
+  } catch (error) {
+    if (stat(old)) await Deno.rename(old, path);
+    throw error;
   } finally {
     discard(staged, true);
-    discard(old, true);
   }
 }
